@@ -1,0 +1,132 @@
+#include "analysis/loudness.h"
+
+#include "dsp/kernels.h"
+
+#include <ebur128.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+// The maxima are sums of short slices, since libebur128 would add its whole window up each time.
+enum { SLICE_MS = 10, MOMENTARY_SLICES = 40, SHORT_TERM_SLICES = 300 };
+
+struct loudness_meter {
+  ebur128_state *state;
+  loudness_options options;
+  size_t frames, slice_frames, slices;
+  double power[SHORT_TERM_SLICES], momentary_max, short_term_max;
+};
+
+static int channel_role(const earshot_clip *format, int channel, bool single_mono) {
+  if (format->channels == 1)
+    return single_mono ? EBUR128_CENTER : EBUR128_DUAL_MONO;
+  switch (format->speakers[channel]) {
+  case SPEAKER_LFE:
+    return EBUR128_UNUSED;
+  case SPEAKER_LEFT_SURROUND:
+    return EBUR128_LEFT_SURROUND;
+  case SPEAKER_RIGHT_SURROUND:
+    return EBUR128_RIGHT_SURROUND;
+  default:
+    return EBUR128_CENTER;
+  }
+}
+
+// Each ebur128_init rewrites constants that running meters read. The values never change, but it
+// is still a race, so meters run under a shared lock and start under an exclusive one.
+static pthread_rwlock_t constants_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
+loudness_meter *loudness_open(const earshot_clip *format, loudness_options options,
+                              earshot_error *error) {
+  loudness_meter *meter = calloc(1, sizeof *meter);
+  pthread_rwlock_wrlock(&constants_lock);
+  if (meter)
+    meter->state = ebur128_init((unsigned)format->channels, (unsigned long)format->rate,
+                                EBUR128_MODE_I | EBUR128_MODE_LRA);
+  pthread_rwlock_unlock(&constants_lock);
+  if (!meter || !meter->state) {
+    free(meter);
+    (void)fail_memory(error);
+    return NULL;
+  }
+  for (int c = 0; c < format->channels; c++)
+    ebur128_set_channel(meter->state, (unsigned)c, channel_role(format, c, options.single_mono));
+  meter->options = options;
+  meter->slice_frames = (size_t)format->rate * SLICE_MS / 1000;
+  return meter;
+}
+
+static void end_slice(loudness_meter *meter) {
+  double lufs = -INFINITY, sum = 0;
+  ebur128_loudness_window(meter->state, SLICE_MS, &lufs);
+  size_t newest = meter->slices++ % SHORT_TERM_SLICES;
+  meter->power[newest] = pow(10, lufs / 10);
+  for (size_t age = 0; age < SHORT_TERM_SLICES; age++) {
+    sum += meter->power[age <= newest ? newest - age : newest + SHORT_TERM_SLICES - age];
+    if (age + 1 == MOMENTARY_SLICES)
+      meter->momentary_max = MAX(meter->momentary_max, sum / MOMENTARY_SLICES);
+  }
+  meter->short_term_max = MAX(meter->short_term_max, sum / SHORT_TERM_SLICES);
+}
+
+static bool add_interleaved(loudness_meter *meter, const float *samples, size_t frames,
+                            earshot_error *error) {
+  for (size_t count; frames; frames -= count, samples += count * meter->state->channels) {
+    count = meter->options.maxima
+                ? MIN(frames, meter->slice_frames - meter->frames % meter->slice_frames)
+                : frames;
+    pthread_rwlock_rdlock(&constants_lock);
+    int status = ebur128_add_frames_float(meter->state, samples, count);
+    pthread_rwlock_unlock(&constants_lock);
+    if (status != EBUR128_SUCCESS)
+      return fail_memory(error);
+    meter->frames += count;
+    if (meter->options.maxima && meter->frames % meter->slice_frames == 0)
+      end_slice(meter);
+  }
+  return true;
+}
+
+bool loudness_add(loudness_meter *meter, const earshot_clip *piece, earshot_error *error) {
+  float chunk[CHUNK * CLIP_MAX_CHANNELS];
+  size_t channels = (size_t)piece->channels;
+  for (size_t first = 0; first < piece->frames; first += CHUNK) {
+    size_t count = MIN(piece->frames - first, (size_t)CHUNK);
+    for (size_t c = 0; c < channels && channels > 1; c++)
+      for (size_t i = 0; i < count; i++)
+        chunk[i * channels + c] = piece->plane[c][first + i];
+    if (!add_interleaved(meter, channels > 1 ? chunk : piece->plane[0] + first, count, error))
+      return false;
+  }
+  return true;
+}
+
+static bool conclude(loudness_meter *meter, loudness *result, earshot_error *error) {
+  static const float silence[256 * CLIP_MAX_CHANNELS];
+  size_t block = (meter->state->samplerate + 5) / 10 * 4;
+  result->is_short = meter->frames < block;
+  while (meter->frames < block)
+    if (!add_interleaved(meter, silence, MIN(block - meter->frames, (size_t)256), error))
+      return false;
+  result->momentary_max = power_to_db(meter->momentary_max);
+  result->short_term_max = power_to_db(meter->short_term_max);
+  pthread_rwlock_rdlock(&constants_lock);
+  bool measured = ebur128_loudness_global(meter->state, &result->lufs) == EBUR128_SUCCESS &&
+                  ebur128_loudness_range(meter->state, &result->lra) == EBUR128_SUCCESS;
+  pthread_rwlock_unlock(&constants_lock);
+  return measured || fail_memory(error);
+}
+
+bool loudness_close(loudness_meter *meter, loudness *result, earshot_error *error) {
+  if (!meter)
+    return false;
+  bool measured = result && conclude(meter, result, error);
+  ebur128_destroy(&meter->state);
+  free(meter);
+  return measured;
+}
+
+bool loudness_of_clip(const earshot_clip *clip, loudness_options options, loudness *result,
+                      earshot_error *error) {
+  loudness_meter *meter = loudness_open(clip, options, error);
+  return meter && loudness_close(meter, loudness_add(meter, clip, error) ? result : NULL, error);
+}

@@ -1,0 +1,26 @@
+// Opening inputs, and writing outputs that appear complete or not at all.
+#ifndef EARSHOT_BASE_FILE_H
+#define EARSHOT_BASE_FILE_H
+
+#include "base/error.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+// Only a regular file: a pipe or a device could block for ever.
+FILE *input_open(const char *path, earshot_error *error);
+
+bool make_folders(const char *folder, earshot_error *error);
+
+typedef struct output_file {
+  FILE *stream;
+  char path[PATH_MAX], temporary[PATH_MAX];
+} output_file;
+
+// Creates missing folders, and opens `stream` on a hidden file beside `path`.
+bool output_open(output_file *file, const char *path, earshot_error *error);
+
+// Moves the file into place if `keep` is set and every write went through; else removes it.
+bool output_close(output_file *file, bool keep, earshot_error *error);
+
+#endif

@@ -1,0 +1,41 @@
+#include "cli/files.h"
+
+#include "batch/asset_json.h"
+#include "cli/console.h"
+
+#include <stdlib.h>
+
+static int report(const file_command *job, const batch *files, const options *given) {
+  bool printed = !given->json || batch_print_json(files, job->masters, stdout);
+  if (!given->json && !given->quiet)
+    job->print(files, given);
+  EACH(slot, files->assets) {
+    const asset *file = *slot;
+    if (file->error)
+      console_error("%s: %s", file->name, file->error);
+    else if (job->masters && file->result.limiter_db > file->profile->limiting_warning_db + 0.05)
+      log_warning(&console_log,
+                  "%s: the limiter took off %.1f dB, because its peaks are far over the ceiling",
+                  file->name, file->result.limiter_db);
+  }
+  size_t failures = batch_failures(files);
+  console_note("%zu %s, %zu failed", files->assets.count - failures, job->done, failures);
+  return failures || !printed ? EXIT_FAILED : EXIT_SUCCESS;
+}
+
+int run_on_files(const file_command *job, const options *given, const char *output_folder) {
+  batch_options wanted = {.preset = given->preset,
+                          .log = &console_log,
+                          .output_folder = output_folder,
+                          .material = given->material,
+                          .rate = given->rate,
+                          .jobs = given->jobs,
+                          .progress = console_progress};
+  batch files;
+  earshot_error error;
+  bool ran = batch_discover(&files, &wanted, given->operands, given->operand_count, &error) &&
+             job->work(&files, given, &error);
+  int status = ran ? report(job, &files, given) : console_fail(&error);
+  batch_free(&files);
+  return status;
+}

@@ -1,0 +1,37 @@
+// The command line. Each option is defined once; a command lists the ones that apply to it.
+#ifndef EARSHOT_CLI_OPTIONS_H
+#define EARSHOT_CLI_OPTIONS_H
+
+#include "base/arena.h"
+
+#include <earshot/preset.h>
+#include <stdio.h>
+
+enum { EXIT_FAILED = 1, EXIT_USAGE = 2 };
+
+typedef struct options {
+  const char *const *operands;
+  size_t operand_count;
+  const char *output, *preset_path;
+  int jobs, material, format, rate, bits;
+  bool json, quiet, no_dual_mono, report_only;
+  earshot_preset *preset;
+} options;
+
+typedef struct command {
+  const char *name, *operands, *summary;
+  const char *option_names; // separated by spaces
+  size_t min_operands, max_operands;
+  int (*run)(const options *given);
+} command;
+
+// Returns -1 to go on, or else the status to exit with.
+int options_parse(const command *chosen, int argc, char **argv, options *given);
+
+void options_print_help(const command *chosen);
+
+int usage_error(const command *chosen, const char *format, ...) PRINTF_LIKE(2, 3);
+
+extern const command analyse_command, master_command, preview_command, synth_command;
+
+#endif

@@ -1,0 +1,136 @@
+#include "codec/codec.h"
+#include "dsp/fade.h"
+
+#include <pthread.h>
+#include <soxr.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  FEED = 8192,   // input frames a call
+  CONTEXT = 768, // frames of wrap that each edge is given, at the lower of the two rates
+  SLIP = 256     // frames over which a circle absorbs the rounding of its length
+};
+
+// Where a channel's output goes: `skip` frames are dropped, and what follows the body is spare.
+typedef struct destination {
+  float *body;
+  size_t skip, frames, done;
+  float spare[SLIP];
+} destination;
+
+static void deliver(destination *to, const float *samples, size_t count) {
+  size_t skipped = MIN(count, to->skip);
+  to->skip -= skipped;
+  samples += skipped;
+  count -= skipped;
+  size_t body = to->done < to->frames ? MIN(count, to->frames - to->done) : 0;
+  if (body)
+    memcpy(to->body + to->done, samples, body * sizeof *samples);
+  to->done += body;
+  for (size_t i = body; i < count && to->done < to->frames + SLIP; i++)
+    to->spare[to->done++ - to->frames] = samples[i];
+}
+
+// With no input, drains the resampler.
+static soxr_error_t feed(soxr_t resampler, const float *in, size_t count, destination *to) {
+  float out[2 * FEED];
+  for (size_t made = 1; in ? count > 0 : made > 0;) {
+    size_t used = 0;
+    soxr_error_t problem =
+        soxr_process(resampler, in, MIN(count, (size_t)FEED), &used, out, COUNT(out), &made);
+    if (problem)
+      return problem;
+    deliver(to, out, made);
+    in = in ? in + used : NULL;
+    count -= used;
+  }
+  return NULL;
+}
+
+static soxr_t create_resampler(int from, int to, soxr_error_t *problem) {
+  // soxr sets its FFT tables up without a lock.
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  soxr_quality_spec_t quality = soxr_quality_spec(SOXR_HQ, 0);
+  soxr_runtime_spec_t one_thread = soxr_runtime_spec(1);
+  pthread_mutex_lock(&lock);
+  soxr_t resampler = soxr_create(from, to, 1, problem, NULL, &quality, &one_thread);
+  pthread_mutex_unlock(&lock);
+  return resampler;
+}
+
+static size_t scaled(size_t frames, int from, int to) {
+  return (frames * (size_t)to + (size_t)from / 2) / (size_t)from;
+}
+
+// A length of input that is a whole number of frames at both rates, so trimming it shifts nothing.
+static size_t context_length(int from, int to) {
+  size_t divisor = (size_t)from, other = (size_t)to;
+  while (other) {
+    size_t rest = divisor % other;
+    divisor = other;
+    other = rest;
+  }
+  size_t step = (size_t)from / divisor, wanted = MAX(scaled(CONTEXT, to, from), (size_t)CONTEXT);
+  return (wanted + step - 1) / step * step;
+}
+
+// `context` holds what comes before the clip, then what comes after it.
+static soxr_error_t resample_channel(earshot_clip *clip, int channel, int rate, size_t frames,
+                                     const float *context, size_t context_frames, bool circle) {
+  // Output overwrites input, so input that grows is first moved to the far end.
+  float *plane = clip->plane[channel], *source = plane + (MAX(frames, clip->frames) - clip->frames);
+  memmove(source, plane, clip->frames * sizeof *plane);
+  destination to = {.body = plane,
+                    .skip = circle ? scaled(context_frames, clip->rate, rate) : 0,
+                    .frames = frames};
+  soxr_error_t problem = NULL;
+  soxr_t resampler = create_resampler(clip->rate, rate, &problem);
+  if (!problem && circle)
+    problem = feed(resampler, context, context_frames, &to);
+  if (!problem)
+    problem = feed(resampler, source, clip->frames, &to);
+  if (!problem)
+    problem = feed(resampler, context + context_frames, context_frames, &to);
+  if (!problem)
+    problem = feed(resampler, NULL, 0, &to);
+  soxr_delete(resampler);
+  if (circle && frames * (size_t)clip->rate != clip->frames * (size_t)rate)
+    crossfade(plane, to.spare, plane, MIN(frames, (size_t)SLIP), 1);
+  return problem;
+}
+
+bool codec_resample(earshot_clip *clip, int rate, bool circle, earshot_error *error) {
+  if (rate == clip->rate)
+    return true;
+  size_t frames = MAX(scaled(clip->frames, clip->rate, rate), (size_t)1),
+         context_frames = context_length(clip->rate, rate);
+  int from = clip->rate;
+  clip->rate = MAX(from, rate);
+  bool reserved = clip_reserve(clip, frames, error);
+  clip->rate = from;
+  if (!reserved)
+    return false;
+  float *context = calloc(2 * context_frames, sizeof *context);
+  if (!context)
+    return fail_memory(error);
+  soxr_error_t problem = NULL;
+  for (int c = 0; c < clip->channels && !problem; c++) {
+    if (circle)
+      clip_read_around(clip, c, (earshot_loop){0, clip->frames}, -(ptrdiff_t)context_frames,
+                       2 * context_frames, context);
+    problem = resample_channel(clip, c, rate, frames, context, context_frames, circle);
+  }
+  free(context);
+  if (problem)
+    return fail(error, EARSHOT_ERROR_MEMORY, "cannot resample: %s", problem);
+  if (clip->loop.end) {
+    size_t length = scaled(clip->loop.end - clip->loop.start, from, rate);
+    length = MAX(length, (size_t)1);
+    size_t start = MIN(scaled(clip->loop.start, from, rate), frames - length);
+    clip->loop = (earshot_loop){start, start + length};
+  }
+  clip->rate = rate;
+  clip_set_frames(clip, frames);
+  return true;
+}

@@ -1,0 +1,16 @@
+// Plain levels of a clip.
+#ifndef EARSHOT_DSP_LEVEL_H
+#define EARSHOT_DSP_LEVEL_H
+
+#include "base/clip.h"
+#include "dsp/kernels.h"
+
+// Over all channels, of `count` frames from `first`.
+static inline double clip_mean_square(const earshot_clip *clip, size_t first, size_t count) {
+  double energy = 0;
+  for (int c = 0; c < clip->channels; c++)
+    energy += kernels()->energy(clip->plane[c] + first, count);
+  return count ? energy / (double)count / clip->channels : 0;
+}
+
+#endif

@@ -1,0 +1,94 @@
+#include "dsp/true_peak.h"
+
+#include <pthread.h>
+#include <string.h>
+
+static peak_filter shared_filter;
+
+static double bessel_i0(double x) {
+  double sum = 1, term = 1;
+  for (int k = 1; k < 24; k++) {
+    term *= x * x / (4.0 * k * k);
+    sum += term;
+  }
+  return sum;
+}
+
+static double kaiser_sinc(double distance) {
+  const double beta = 6, across = distance / (PEAK_REACH + 1);
+  return sin(M_PI * distance) / (M_PI * distance) * bessel_i0(beta * sqrt(1 - across * across)) /
+         bessel_i0(beta);
+}
+
+static void design_filter(void) {
+  for (int phase = 0; phase < PEAK_PHASES / 2; phase++) {
+    for (int tap = 0; tap < PEAK_REACH; tap++) {
+      double offset = (phase + 1.0) / PEAK_PHASES;
+      double before = kaiser_sinc(tap + offset), after = kaiser_sinc(tap + 1 - offset);
+      shared_filter.even[phase][tap] = (float)((before + after) / 2);
+      shared_filter.odd[phase][tap] = (float)((before - after) / 2);
+    }
+  }
+}
+
+const peak_filter *true_peak_filter(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, design_filter);
+  return &shared_filter;
+}
+
+sample_stats channel_survey(const earshot_clip *clip, int channel) {
+  sample_stats stats = {0};
+  kernels()->survey(clip->plane[channel], cells_for(clip->frames), &stats);
+  return stats;
+}
+
+float clip_sample_peak(const earshot_clip *clip) {
+  float peak = 0;
+  for (int c = 0; c < clip->channels; c++)
+    peak = fmaxf(peak, channel_survey(clip, c).peak);
+  return peak;
+}
+
+static float highest(const float *values, size_t count, float top) {
+  for (size_t i = 0; i < count; i++)
+    top = MAX(top, values[i]);
+  return top;
+}
+
+// The true peak within a cell of the point where the loop wraps.
+static float wrap_peak(const earshot_clip *clip) {
+  float around[2 * (CELL + PEAK_REACH) + 1], peaks[2] = {0};
+  for (int c = 0; c < clip->channels; c++) {
+    clip_read_around(clip, c, clip->loop, -(CELL + PEAK_REACH), COUNT(around), around);
+    kernels()->cell_peaks(true_peak_filter(), around + PEAK_REACH, 2, 0, peaks);
+  }
+  return MAX(peaks[0], peaks[1]);
+}
+
+float clip_true_peak(const earshot_clip *clip, float *peaks, float floor) {
+  const peak_filter *filter = true_peak_filter();
+  size_t cells = cells_for(clip->frames);
+  float top = clip_sample_peak(clip), scratch[CHUNK / CELL], lead_in = 0;
+  for (size_t first = 0; first < cells; first += COUNT(scratch)) {
+    size_t count = MIN(cells - first, COUNT(scratch));
+    float *found = peaks ? peaks + first : scratch;
+    memset(found, 0, count * sizeof *found);
+    for (int c = 0; c < clip->channels; c++)
+      kernels()->cell_peaks(filter, clip->plane[c] + first * CELL, count,
+                            peaks ? MIN(floor, top) : top, found);
+    top = highest(found, count, top);
+  }
+  for (int c = 0; c < clip->channels; c++)
+    kernels()->cell_peaks(filter, clip->plane[c] - CELL, 1, 0, &lead_in);
+  float wrap = clip->loop.end ? wrap_peak(clip) : 0;
+  if (peaks) {
+    peaks[0] = MAX(peaks[0], lead_in);
+    if (clip->loop.end) {
+      float *first = &peaks[clip->loop.start / CELL], *last = &peaks[(clip->loop.end - 1) / CELL];
+      *first = MAX(*first, wrap);
+      *last = MAX(*last, wrap);
+    }
+  }
+  return MAX(top, MAX(lead_in, wrap));
+}
