@@ -121,6 +121,7 @@ demo: $(BUILD)/earshot
 
 # Status 1 means that some files failed; the page lists them and shows the rest.
 audio-preview: $(BUILD)/earshot $(if $(filter $(DEMO),$(AUDIO)),demo)
+	@test -e "$(AUDIO)" || { echo "AUDIO=$(AUDIO) does not exist" >&2; exit 2; }
 	$(BUILD)/earshot preview "$(AUDIO)" -o artifacts/audio_preview || [ $$? -eq 1 ]
 
 clean:

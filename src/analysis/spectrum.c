@@ -2,6 +2,7 @@
 
 #include "analysis/fourier.h"
 #include "base/arena.h"
+#include "base/random.h"
 
 #include <string.h>
 
@@ -88,10 +89,14 @@ static void survey_frames(const earshot_clip *clip, const earshot_analysis_setti
   // full. A long clip is sampled evenly instead.
   size_t hop = transform->size / 4, span = clip->frames + transform->size;
   seen->frames = (int)MIN(span / hop, (size_t)settings->resonance.spectra);
+  // Irregular steps, so that a steady beat cannot always fall between the frames.
+  random_stream jitter = {0};
+  double spread = span / hop > (size_t)seen->frames ? 0.5 : 0;
   double weight = (double)span / (double)clip->frames / seen->frames / clip->channels;
   for (int frame = 0; frame < seen->frames; frame++) {
-    ptrdiff_t first =
-        (ptrdiff_t)((frame + 0.5) * (double)span / seen->frames) - (ptrdiff_t)transform->size;
+    ptrdiff_t first = (ptrdiff_t)((frame + 0.5 + random_between(&jitter, -spread, spread)) *
+                                  (double)span / seen->frames) -
+                      (ptrdiff_t)transform->size;
     memset(seen->power, 0, seen->bins * sizeof *seen->power);
     for (int c = 0; c < clip->channels; c++)
       fourier_add_power(transform, clip->plane[c], clip->frames, first, seen->power);

@@ -19,7 +19,7 @@ void arena_free(arena *memory);
     size_t count, capacity;                                                                        \
   }
 #define EACH(item, list)                                                                           \
-  for (__typeof__(&*(list).items) item = (list).items; item && item < (list).items + (list).count;   \
+  for (__typeof__(&*(list).items) item = (list).items; item && item < (list).items + (list).count; \
        item++)
 
 // Appends a zeroed item and points to it, or is NULL. Earlier items may move.

@@ -71,7 +71,8 @@ static size_t context_length(int from, int to) {
     divisor = other;
     other = rest;
   }
-  size_t step = (size_t)from / divisor, wanted = MAX(scaled(CONTEXT, to, from), (size_t)CONTEXT);
+  size_t step = (size_t)from / MAX(divisor, (size_t)1),
+         wanted = MAX(scaled(CONTEXT, to, from), (size_t)CONTEXT);
   return (wanted + step - 1) / step * step;
 }
 

@@ -74,11 +74,18 @@ static json_t *waveform_json(const earshot_clip *clip) {
 }
 
 static json_t *describe_version(const preview *page, const asset *file, int version,
-                                const earshot_clip *clip, const earshot_analysis *analysis,
-                                earshot_error *error) {
+                                const earshot_clip *clip, earshot_error *error) {
+  // Every frame counts, or the two curves would differ by which frames were sampled.
+  earshot_analysis_settings settings = file->profile->analysis;
+  settings.scope = EARSHOT_SCOPE_PLAN;
+  settings.resonance.spectra = INT_MAX;
+  settings.resonance.min_seconds = INFINITY;
+  earshot_analysis analysis;
+  if (!earshot_analyse(clip, &settings, &analysis, error))
+    return NULL;
   json_t *spectrum = json_array();
   for (int i = 0; i < EARSHOT_SPECTRUM_POINTS; i++)
-    spectrum = json_with_item(spectrum, json_rounded(analysis->spectrum_db[i], 1));
+    spectrum = json_with_item(spectrum, json_rounded(analysis.spectrum_db[i], 1));
   return json_pack("{sosososo}", "waveform", waveform_json(clip), "spectrum", spectrum, "url",
                    write_version(page, file, version, clip, error), "wrap_url",
                    file->plan.seal ? write_wrap(page, file, version + BEFORE_WRAP, clip, error)
@@ -93,16 +100,11 @@ static bool preview_step(void *context, size_t index, asset *file, earshot_clip 
   earshot_plan_make(&file->input, file->profile, &file->plan);
   if (clip->channels > 2)
     clip_fold(clip);
-  earshot_analysis after;
-  earshot_analysis_settings settings = file->profile->analysis;
-  settings.scope = EARSHOT_SCOPE_PLAN;
-  json_t *pictures = json_with(json_object(), "before",
-                               describe_version(page, file, BEFORE, clip, &file->input, error));
-  bool mastered = pictures && earshot_plan_apply(&file->plan, clip, &file->result, error) &&
-                  earshot_analyse(clip, &settings, &after, error);
-  page->pictures[index] =
-      json_with(pictures, "after",
-                mastered ? describe_version(page, file, AFTER, clip, &after, error) : NULL);
+  json_t *pictures =
+      json_with(json_object(), "before", describe_version(page, file, BEFORE, clip, error));
+  bool mastered = pictures && earshot_plan_apply(&file->plan, clip, &file->result, error);
+  page->pictures[index] = json_with(
+      pictures, "after", mastered ? describe_version(page, file, AFTER, clip, error) : NULL);
   return page->pictures[index] || (!error->status && fail_memory(error));
 }
 

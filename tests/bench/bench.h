@@ -1,0 +1,21 @@
+// Benchmarks print ratios taken within one run, because absolute times vary with the machine.
+#ifndef EARSHOT_TESTS_BENCH_BENCH_H
+#define EARSHOT_TESTS_BENCH_BENCH_H
+
+#include "support/sandbox.h"
+
+double seconds_now(void);
+
+typedef struct cost {
+  double seconds, peak_mb;
+} cost;
+
+// The quickest of several runs of a shell command. `before`, which may be empty, is not timed.
+cost time_command(int runs, const char *before, const char *command);
+
+// The corpus if it is there, else the demo library.
+const char *bench_library(void);
+
+void bench_master(void);
+
+#endif
