@@ -1,6 +1,8 @@
 # Nothing here asks pkg-config or the compiler anything until a recipe runs, so `make deps TARGET`
 # works on a machine that had neither when make started.
 BUILD ?= build
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
 CFLAGS ?= -O3 -g
 AUDIO ?= $(DEMO)
 DEMO := artifacts/demo
@@ -8,23 +10,25 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 VERSION := $(shell sed -n 's/.*define EARSHOT_VERSION "\(.*\)"/\1/p' include/earshot/api.h)
 
 BUILD_PACKAGES := gcc libc6-dev binutils pkg-config libsndfile1-dev libvorbis-dev libogg-dev \
-  libmpg123-dev libsoxr-dev libebur128-dev libfftw3-dev libjansson-dev
-TEST_PACKAGES := libcriterion-dev
+  libmpg123-dev libsoxr-dev libebur128-dev libfftw3-dev libjansson-dev libflac-dev libopus-dev \
+  libxxhash-dev libsdl2-dev
+TEST_PACKAGES := libcriterion-dev g++ git tmux pulseaudio pulseaudio-utils ffmpeg chromium
 LINT_PACKAGES := clang-format clang-tidy cppcheck shellcheck mandoc eslint node-typescript
-BENCH_PACKAGES := ffmpeg
+BENCH_PACKAGES := ffmpeg libopenal-dev
 wanted = $(if $(filter $1,$(MAKECMDGOALS)),$2)
 PACKAGES := $(BUILD_PACKAGES) $(call wanted,test sanitize lint,$(TEST_PACKAGES)) \
   $(call wanted,lint,$(LINT_PACKAGES)) $(call wanted,bench lint,$(BENCH_PACKAGES))
 AFTER_DEPS := $(call wanted,deps,deps)
 
-MODULES := sndfile vorbisfile ogg libmpg123 soxr jansson libebur128 fftw3f
+RUNTIME_MODULES := sndfile vorbis vorbisfile vorbisenc ogg opus flac libmpg123 soxr jansson
+MODULES := $(RUNTIME_MODULES) libebur128 fftw3f
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
   -Wformat=2 -Wcast-qual -Wundef -Wvla -Wwrite-strings -Wno-format-truncation
 # Without contraction, every instruction set rounds alike.
 LANGUAGE := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -ffp-contract=off \
   -fno-math-errno -pthread
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS) \
-  $$(pkg-config --cflags $(MODULES))
+  $$(pkg-config --cflags $(MODULES) sdl2)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 LIBRARIES = $$(pkg-config --libs $(MODULES)) -lm
 
@@ -34,20 +38,26 @@ FLAGS_avx512 := -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1:%=%/*.c)))
 KERNELS := $(foreach level,$(LEVELS),$(patsubst %.o,%.$(level).o,$(call objects,src/dsp/vector)))
-LIBRARY := $(call objects,$(addprefix src/,base dsp schema codec analysis master)) $(KERNELS) \
-  $(BUILD)/embedded_presets.o
-TOOLS := $(call objects,$(addprefix src/,synth cue batch review)) $(BUILD)/embedded_pages.o
-CLI := $(call objects,src/cli)
+RUNTIME := $(call objects,$(addprefix src/,base dsp schema codec mix cue bank engine director)) \
+  $(BUILD)/src/master/profile.o $(BUILD)/embedded_presets.o $(KERNELS)
+RUNTIME_LIBRARY := $(RUNTIME) $(call objects,src/bank/runtime)
+LIBRARY := $(sort $(RUNTIME) $(call objects,src/analysis src/master src/bank/full))
+TOOLS := $(call objects,$(addprefix src/,synth scenario batch check review device)) $(BUILD)/embedded_pages.o
+CLI := $(call objects,src/cli src/cli/play)
 SUPPORT := $(call objects,tests/support)
 TESTS := $(call objects,$(filter-out tests/support tests/bench tests/threads,$(wildcard tests/*)))
 THREAD_TESTS := $(patsubst %.o,%,$(call objects,tests/threads))
 BENCH := $(call objects,tests/bench)
 
-.PHONY: all deps test test-programs thread-test sanitize lint format bench demo audio-preview clean
+.PHONY: all deps test thread-test sanitize lint format bench demo audio-preview audio-check \
+  install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/earshot $(BUILD)/libearshot.a
+NAMES := earshot earshot-runtime
+SO := so.$(firstword $(subst ., ,$(VERSION)))
+
+all: $(BUILD)/earshot $(NAMES:%=$(BUILD)/lib%.a) $(NAMES:%=$(BUILD)/lib%.so)
 
 deps:
 	@scripts/deps $(PACKAGES)
@@ -72,11 +82,21 @@ $(BUILD)/embedded_%.o: | $(AFTER_DEPS)
 	@scripts/embed embedded_$* $(filter presets/% src/review/web/%,$^) >$(@:.o=.c)
 	@$(COMPILE) -c $(@:.o=.c) -o $@
 
+$(BUILD)/libearshot.a $(BUILD)/libearshot.so: $(LIBRARY)
+$(BUILD)/libearshot-runtime.a $(BUILD)/libearshot-runtime.so: $(RUNTIME_LIBRARY)
+$(BUILD)/libearshot-runtime.so: LIBRARIES = $$(pkg-config --libs $(RUNTIME_MODULES)) -lm
+
+$(BUILD)/lib%.so:
+	@$(LINK) -shared -Wl,-z,defs,-soname,lib$*.$(SO) $^ $(LIBRARIES) -o $(@D)/lib$*.$(SO)
+	@ln -sf lib$*.$(SO) $@
+
 # One object whose internal names are local, so that they cannot clash with a game's.
-$(BUILD)/libearshot.a: $(LIBRARY)
+$(BUILD)/lib%.a:
 	@$(LD) -r $^ -o $(@:.a=.o)
 	@objcopy --localize-hidden $(@:.a=.o)
 	@$(AR) rcsD $@ $(@:.a=.o)
+
+$(BUILD)/earshot $(BUILD)/run-tests $(BUILD)/run-bench $(THREAD_TESTS): LIBRARIES += -lxxhash -ldl
 
 $(BUILD)/earshot: $(CLI) $(TOOLS) $(LIBRARY)
 	@echo "  ld $@"
@@ -92,7 +112,7 @@ $(THREAD_TESTS): %: %.o $(SUPPORT) $(TOOLS) $(LIBRARY)
 	@$(LINK) $^ $(LIBRARIES) -o $@
 
 $(BUILD)/run-bench: $(BENCH) $(SUPPORT) $(TOOLS) $(LIBRARY)
-	@$(LINK) $^ $(LIBRARIES) -o $@
+	@$(LINK) $^ $(LIBRARIES) $$(pkg-config --libs openal) -o $@
 
 test: all $(BUILD)/run-tests thread-test
 	$(BUILD)/run-tests --timeout 600 $(if $(FILTER),--filter '$(FILTER)')
@@ -108,10 +128,10 @@ sanitize: | $(AFTER_DEPS)
 
 lint: | $(AFTER_DEPS)
 	$(MAKE) all BUILD=$(BUILD)/strict CFLAGS='-O3 -Werror'
-	scripts/lint $(LANGUAGE) -Itests -DEARSHOT_PROGRAM='"earshot"' $$(pkg-config --cflags $(MODULES))
+	scripts/lint $(LANGUAGE) -Itests -DEARSHOT_PROGRAM='"earshot"' $$(pkg-config --cflags $(MODULES) sdl2)
 
 format:
-	find src include tests -name '*.[ch]' -exec clang-format -i {} +
+	find src include tests examples -name '*.[ch]' -exec clang-format -i {} +
 
 bench: $(BUILD)/earshot $(BUILD)/run-bench demo
 	$(BUILD)/run-bench $(FILTER)
@@ -124,7 +144,44 @@ audio-preview: $(BUILD)/earshot $(if $(filter $(DEMO),$(AUDIO)),demo)
 	@test -e "$(AUDIO)" || { echo "AUDIO=$(AUDIO) does not exist" >&2; exit 2; }
 	$(BUILD)/earshot preview "$(AUDIO)" -o artifacts/audio_preview || [ $$? -eq 1 ]
 
+audio-check: $(BUILD)/earshot $(if $(filter $(DEMO),$(AUDIO)),demo)
+	$(BUILD)/earshot check "$(AUDIO)" $(if $(filter $(DEMO),$(AUDIO)),--recipes recipes)
+
+# Each is SOURCE:FOLDER, and uninstall removes the same list.
+INSTALLED := $(BUILD)/earshot:bin $(addsuffix :include/earshot,$(wildcard include/earshot/*.h)) \
+  $(addsuffix :share/man/man1,$(wildcard man/*.1)) $(addsuffix :share/man/man5,$(wildcard man/*.5)) \
+  $(addsuffix :share/earshot/presets,$(wildcard presets/*.json)) \
+  completion/earshot:share/bash-completion/completions
+pkg_config_file = printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' '' 'Name: $1' \
+  'Description: $2' 'Version: $(VERSION)' 'Requires.private: $3' 'Cflags: -I"$${prefix}/include"' \
+  'Libs: -L"$${libdir}" -l$1' 'Libs.private: -lm -pthread' >"$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc"
+
+install: all
+	@for item in $(INSTALLED); do \
+	  install -D -m $$([ $${item#*:} = bin ] && echo 755 || echo 644) \
+	    -t "$(DESTDIR)$(PREFIX)/$${item#*:}" $${item%:*} || exit; done
+	@install -d "$(DESTDIR)$(LIBDIR)/pkgconfig"
+	@for name in $(NAMES); do \
+	  install -m 644 $(BUILD)/lib$$name.a $(BUILD)/lib$$name.$(SO) "$(DESTDIR)$(LIBDIR)" && \
+	  ln -sf lib$$name.$(SO) "$(DESTDIR)$(LIBDIR)/lib$$name.so" || exit; done
+	@$(call pkg_config_file,earshot,Game audio: mastering and mixing,$(MODULES))
+	@$(call pkg_config_file,earshot-runtime,Game audio: mixing a mastered library,$(RUNTIME_MODULES))
+	@echo "Installed under $(DESTDIR)$(PREFIX)"
+
+uninstall:
+	@for item in $(INSTALLED); do rm -f "$(DESTDIR)$(PREFIX)/$${item#*:}/$$(basename $${item%:*})"; done
+	@for name in $(NAMES); do for file in lib$$name.a lib$$name.so lib$$name.$(SO) pkgconfig/$$name.pc; do \
+	  rm -f "$(DESTDIR)$(LIBDIR)/$$file"; done; done
+	@for folder in include/earshot share/earshot/presets share/earshot; do \
+	  rmdir "$(DESTDIR)$(PREFIX)/$$folder" 2>/dev/null || true; done
+
+dist:
+	@mkdir -p $(BUILD)
+	tar czf $(BUILD)/earshot-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
+	  --transform 's,^,earshot-$(VERSION)/,' Makefile LICENSE *.md .ci .clang-* .eslintrc.json \
+	  completion docs examples include man presets recipes scripts src tests
+
 clean:
 	rm -rf $(BUILD) artifacts/*
 
--include $(patsubst %.o,%.d,$(LIBRARY) $(TOOLS) $(CLI) $(SUPPORT) $(TESTS) $(BENCH) $(THREAD_TESTS:=.o))
+-include $(patsubst %.o,%.d,$(RUNTIME_LIBRARY) $(LIBRARY) $(TOOLS) $(CLI) $(SUPPORT) $(TESTS) $(BENCH) $(THREAD_TESTS:=.o))

@@ -16,6 +16,11 @@
 #define EARSHOT_CHECKED
 #endif
 
+/* A track's tag, or a fact about the game. */
+typedef struct earshot_pair {
+  const char *key, *value;
+} earshot_pair;
+
 #ifdef __cplusplus
 #define EARSHOT_BEGIN extern "C" {
 #define EARSHOT_END }

@@ -20,9 +20,18 @@ typedef struct earshot_clip_info {
   earshot_loop loop;
 } earshot_clip_info;
 
+typedef enum earshot_format {
+  EARSHOT_FORMAT_WAV,
+  EARSHOT_FORMAT_FLAC,
+  EARSHOT_FORMAT_OGG,
+  EARSHOT_FORMAT_OPUS
+} earshot_format;
+
 /* Zero means the default. */
 typedef struct earshot_encoding {
-  int bits; /* 16 (the default) or 24, both dithered, or 32 for float */
+  earshot_format format;
+  int bits;    /* 16 (the default) or 24, both dithered, or 32 for float WAV */
+  int quality; /* for Ogg Vorbis and Opus: 1 to 10, and 6 by default */
 } earshot_encoding;
 
 /* Copies interleaved samples: up to eight channels, in WAV order. */

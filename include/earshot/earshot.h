@@ -4,9 +4,15 @@
 
 #include <earshot/analysis.h>
 #include <earshot/clip.h>
+#include <earshot/director.h>
+#include <earshot/engine.h>
 #include <earshot/error.h>
+#include <earshot/loading.h>
 #include <earshot/master.h>
 #include <earshot/preset.h>
 #include <earshot/profile.h>
+#include <earshot/settings.h>
+#include <earshot/sound.h>
+#include <earshot/trace.h>
 
 #endif

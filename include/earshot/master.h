@@ -41,7 +41,8 @@ typedef struct earshot_plan {
 typedef enum earshot_limit {
   EARSHOT_LIMIT_NONE,
   EARSHOT_LIMIT_AUTHORITY,
-  EARSHOT_LIMIT_HEADROOM
+  EARSHOT_LIMIT_HEADROOM,
+  EARSHOT_LIMIT_FIXED_GAIN
 } earshot_limit;
 
 /* What applying a plan did, and the measurements of what came out. */
@@ -50,6 +51,7 @@ typedef struct earshot_report {
   double lufs, true_peak_db, seam;
   double gain_db, limiter_db, harshness_db; /* the last two are the deepest reductions */
   earshot_limit limited_by;                 /* what kept it from its target */
+  int encodings;                            /* how many a lossy file took */
 } earshot_report;
 
 EARSHOT_API void earshot_plan_make(const earshot_analysis *analysis, const earshot_profile *profile,
@@ -61,6 +63,13 @@ EARSHOT_API size_t earshot_plan_print(const earshot_plan *plan, char *text, size
 /* Masters the clip in place. After a failure, the clip can only be destroyed. */
 EARSHOT_API EARSHOT_CHECKED bool earshot_plan_apply(const earshot_plan *plan, earshot_clip *clip,
                                                     earshot_report *report, earshot_error *error);
+
+/* Writes a clip that the plan has just mastered. A lossy format is decoded again, and corrected
+ * and encoded again until what comes out holds the ceiling, the loudness and the seam; the clip
+ * and the report then follow. */
+EARSHOT_API EARSHOT_CHECKED bool earshot_deliver(const earshot_plan *plan, earshot_clip *clip,
+                                                 const char *path, const earshot_encoding *encoding,
+                                                 earshot_report *report, earshot_error *error);
 
 EARSHOT_END
 

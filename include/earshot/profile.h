@@ -24,6 +24,7 @@ typedef enum earshot_sealing {
 
 typedef struct earshot_level_goal {
   double target_lufs, max_lift_db, max_cut_db, max_limiting_db, ceiling_db;
+  double gain_db;     /* a gain to apply whatever the target, or NAN */
   bool target_is_cap; /* ending up under the target is not a miss */
   double lookahead_ms, release_ms;
 } earshot_level_goal;
@@ -58,6 +59,7 @@ typedef struct earshot_profile {
   } notches;
   earshot_harshness harshness;
   earshot_sealing sealing;
+  bool keep_length; /* seal without shortening, as stems must be */
   earshot_seal_rules seal;
   earshot_analysis_settings analysis;
 } earshot_profile;

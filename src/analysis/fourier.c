@@ -30,7 +30,7 @@ bool fourier_open(fourier *transform, size_t size, earshot_error *error) {
         fftwf_plan_dft_r2c_1d((int)size, transform->frame, transform->spectrum, FFTW_ESTIMATE);
     pthread_mutex_unlock(&planner_lock);
   }
-  if (!transform->plan) {
+  if (!transform->plan || !transform->window) {
     fourier_close(transform);
     return fail_memory(error);
   }

@@ -5,9 +5,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { BUFFER_BYTES = 120 << 10 };
 
 FILE *input_open(const char *path, earshot_error *error) {
   struct stat status;
@@ -20,6 +24,13 @@ FILE *input_open(const char *path, earshot_error *error) {
   if (!stream)
     error_set_system(error, "open", path);
   return stream;
+}
+
+bool copy_stream(FILE *from, FILE *to) {
+  char bytes[1 << 16];
+  for (size_t count; (count = fread(bytes, 1, sizeof bytes, from));)
+    fwrite(bytes, 1, count, to);
+  return !ferror(from);
 }
 
 // Creates the folders named by the first `length` bytes of `path`.
@@ -40,14 +51,30 @@ bool make_folders(const char *folder, earshot_error *error) {
   return make_leading_folders(folder, strlen(folder), error);
 }
 
+// The name depends only on the output's, so a run takes over whatever a killed one left behind. A
+// lock shows whether its writer is still alive, in which case the next name is tried.
 static FILE *create_temporary(output_file *file, int folder_length) {
-  for (int attempt = 0;; attempt++) {
-    unsigned long long tag = hash_text((uint64_t)getpid() << 16 | (uint64_t)attempt, file->path);
+  for (uint64_t attempt = 0;; attempt++) {
+    unsigned long long tag = hash_text(attempt, path_name(file->path));
     snprintf(file->temporary, sizeof file->temporary, "%.*s.earshot-%016llx.part", folder_length,
              file->path, tag);
-    FILE *stream = fopen(file->temporary, "w+bxe");
-    if (stream || errno != EEXIST)
+    int descriptor = open(file->temporary, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (descriptor < 0)
+      return NULL;
+    struct stat opened, named;
+    bool ours = (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+                fstat(descriptor, &opened) == 0 && stat(file->temporary, &named) == 0 &&
+                opened.st_ino == named.st_ino;
+    FILE *stream = ours && (!opened.st_size || ftruncate(descriptor, 0) == 0)
+                       ? fdopen(descriptor, "w+b")
+                       : NULL;
+    if (stream)
       return stream;
+    if (ours)
+      unlink(file->temporary);
+    close(descriptor);
+    if (ours)
+      return NULL;
   }
 }
 
@@ -68,19 +95,38 @@ bool output_open(output_file *file, const char *path, earshot_error *error) {
       return false;
     file->stream = create_temporary(file, folder_length);
   }
-  return file->stream || fail_system(error, "write", path);
+  if (!file->stream)
+    return fail_system(error, "write", path);
+  file->buffer = malloc(BUFFER_BYTES);
+  if (file->buffer)
+    setvbuf(file->stream, file->buffer, _IOFBF, BUFFER_BYTES);
+  return true;
+}
+
+bool output_blame(const output_file *file, earshot_error *error) {
+  error_prefix(error, file->path);
+  if (error) {
+    earshot_error cause = *error;
+    error_set(error, cause.status, "cannot write %s", cause.message);
+  }
+  return false;
 }
 
 bool output_close(output_file *file, bool keep, earshot_error *error) {
   if (!file->stream)
     return false;
+  // A second descriptor keeps the lock until the name is given up.
+  int lock = dup(fileno(file->stream));
   bool written = !ferror(file->stream);
   written = fclose(file->stream) == 0 && written;
-  file->stream = NULL;
-  if (keep && written && rename(file->temporary, file->path) == 0)
-    return true;
-  if (keep)
+  bool kept = keep && written && rename(file->temporary, file->path) == 0;
+  if (keep && !kept)
     error_set_system(error, "write", file->path);
-  unlink(file->temporary);
-  return false;
+  if (!kept)
+    unlink(file->temporary);
+  if (lock >= 0)
+    close(lock);
+  free(file->buffer);
+  file->stream = NULL;
+  return kept;
 }

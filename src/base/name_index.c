@@ -32,6 +32,15 @@ bool name_index_add(name_index *index, arena *memory, const char *name, void *it
   return true;
 }
 
+void *name_index_intern(name_index *index, arena *memory, const char *name, size_t size) {
+  void *item = name ? name_index_find(index, name) : NULL;
+  if (item || !name)
+    return item;
+  item = arena_alloc(memory, 1, size);
+  name = arena_print(memory, "%s", name);
+  return item && name && name_index_add(index, memory, name, item) ? item : NULL;
+}
+
 const char *name_index_nearest(const name_index *index, const char *name) {
   nearest_word nearest = {.word = name};
   for (size_t i = 0; i < index->capacity; i++)

@@ -4,11 +4,10 @@
 
 #include "base/arena.h"
 
+#include <earshot/api.h>
 #include <string.h>
 
-typedef struct pair {
-  const char *key, *value;
-} pair;
+typedef earshot_pair pair;
 
 typedef LIST(pair) pair_list;
 

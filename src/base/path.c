@@ -3,6 +3,8 @@
 #include "base/text.h"
 
 #include <dirent.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -48,6 +50,23 @@ char *path_tidy(arena *memory, const char *path) {
     tidy[length] = '\0';
   }
   return tidy;
+}
+
+char *path_from(arena *memory, const char *folder, const char *target) {
+  char real[2][PATH_MAX];
+  if (!folder || !realpath(folder, real[0]) || !realpath(target, real[1]))
+    return NULL;
+  const char *from = path_join(memory, real[0], ""), *to = path_join(memory, real[1], ""),
+             *path = ".";
+  if (!from || !to)
+    return NULL;
+  size_t shared = 0;
+  for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+    shared = from[i] == '/' ? i + 1 : shared;
+  for (const char *step = from + shared; (step = strchr(step, '/')); step++)
+    path = path_join(memory, path, "..");
+  char *tidy = path_tidy(memory, path_join(memory, path, to + shared));
+  return tidy && !*tidy ? arena_print(memory, ".") : tidy;
 }
 
 const char *path_name(const char *path) {

@@ -12,6 +12,9 @@ char *path_with_extension(arena *memory, const char *path, const char *extension
 // With forward slashes only, and with "." and "x/.." steps taken out.
 char *path_tidy(arena *memory, const char *path);
 
+// A relative path that leads from one existing folder to an existing file; NULL if either is not.
+char *path_from(arena *memory, const char *folder, const char *target);
+
 const char *path_name(const char *path);
 
 // With its dot, or "" when there is none.

@@ -4,6 +4,8 @@
 
 #include "base/common.h"
 
+#include <string.h>
+
 typedef struct random_stream {
   uint64_t state;
 } random_stream;
@@ -20,13 +22,17 @@ static inline double random_between(random_stream *stream, double low, double hi
   return low + (high - low) * ((double)(random_next(stream) >> 11) * 0x1p-53);
 }
 
-static inline uint64_t hash_text(uint64_t seed, const char *text) {
+static inline uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size) {
   random_stream mixer = {seed};
   uint64_t hash = random_next(&mixer);
-  for (; *text; text++)
-    hash = (hash ^ (unsigned char)*text) * 0x100000001B3U;
+  for (size_t i = 0; i < size; i++)
+    hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001B3U;
   mixer.state = hash;
   return random_next(&mixer);
+}
+
+static inline uint64_t hash_text(uint64_t seed, const char *text) {
+  return hash_bytes(seed, text, strlen(text));
 }
 
 #endif

@@ -1,8 +1,10 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <langinfo.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void text_append(text_buffer *text, const char *format, ...) {
@@ -12,6 +14,16 @@ void text_append(text_buffer *text, const char *format, ...) {
   text->length +=
       (size_t)vsnprintf(room ? text->bytes + text->length : NULL, room, format, arguments);
   va_end(arguments);
+}
+
+double text_to_number(const char *text) {
+  char local[64], *end;
+  snprintf(local, sizeof local, "%s", text);
+  char *point = strpbrk(local, ".,");
+  if (point)
+    *point = *nl_langinfo(RADIXCHAR);
+  double number = strtod(local, &end);
+  return end > local ? number : NAN;
 }
 
 int text_choice(const char *text, const char *const *choices) {
@@ -47,8 +59,8 @@ void nearest_offer(nearest_word *nearest, const char *candidate) {
   nearest->distance = distance;
 }
 
-// The length of the valid UTF-8 sequence at `bytes`, or 0.
-static int sequence_length(const unsigned char *bytes) {
+int text_sequence_length(const char *text) {
+  const unsigned char *bytes = (const unsigned char *)text;
   static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
   if (bytes[0] < 0x80)
     return 1;
@@ -66,7 +78,7 @@ static int sequence_length(const unsigned char *bytes) {
 
 void text_make_utf8(char *text) {
   while (*text) {
-    int length = sequence_length((const unsigned char *)text);
+    int length = text_sequence_length(text);
     if (!length)
       *text = '?';
     text += MAX(length, 1);

@@ -19,6 +19,9 @@ static inline bool text_starts_with(const char *text, const char *prefix) {
   return !*prefix;
 }
 
+// A number written with a point or a comma, whatever the program's locale. NAN if it is none.
+double text_to_number(const char *text);
+
 // The index of `text` among NULL-terminated `choices`, or -1.
 int text_choice(const char *text, const char *const *choices);
 
@@ -29,6 +32,9 @@ typedef struct nearest_word {
 } nearest_word;
 
 void nearest_offer(nearest_word *nearest, const char *candidate);
+
+// The length of the valid UTF-8 sequence that the text starts with, or 0.
+int text_sequence_length(const char *text);
 
 // Replaces each byte that is not part of valid UTF-8 with '?'.
 void text_make_utf8(char *text);

@@ -58,20 +58,35 @@ static json_t *steps_json(const asset *file) {
   return steps;
 }
 
+json_t *asset_work_json(const asset *file) {
+  return json_pack("{sosososo}", "limited_by", json_text(limit_name(file->result.limited_by)),
+                   "input", input_json(&file->input, false), "result", result_json(file), "steps",
+                   steps_json(file));
+}
+
 json_t *asset_json(const asset *file, bool mastered) {
   bool ok = !file->error;
   json_t *json =
-      json_pack("{sosososssoss}", "path", json_text(file->name), "id",
-                json_text(file->track ? file->track->id : NULL), "error", json_text(file->error),
-                "status", ok ? "ok" : "failed", "input",
-                file->input.info.frames ? input_json(&file->input, !mastered) : json_null(),
-                "material", material_names[file->material]);
+      json_pack("{sososssoss}", "path", json_text(file->name), "id",
+                json_text(file->track ? file->track->id : NULL), "status",
+                !ok              ? "failed"
+                : file->recalled ? "cached"
+                                 : "ok",
+                "error", json_text(file->error), "material", material_names[file->material]);
+  if (mastered)
+    json = json_with(json, "output", json_text(ok ? file->output : NULL));
+  if (!mastered || !ok)
+    json = json_with(json, "input",
+                     file->input.info.frames ? input_json(&file->input, !mastered) : json_null());
   if (!mastered)
     return json;
-  json = json_with(json, "output", json_text(ok ? file->output : NULL));
-  json = json_with(json, "limited_by", json_text(ok ? limit_name(file->result.limited_by) : NULL));
-  json = json_with(json, "result", ok ? result_json(file) : json_null());
-  return json_with(json, "steps", ok ? steps_json(file) : json_array());
+  json_t *work = !ok              ? json_pack("{snsns[]}", "limited_by", "result", "steps")
+                 : file->recalled ? json_loads(file->recalled, 0, NULL)
+                                  : asset_work_json(file);
+  if (json_object_update_new(json, work) == 0)
+    return json;
+  json_decref(json);
+  return NULL;
 }
 
 bool batch_print_json(const batch *files, bool mastered, FILE *stream) {

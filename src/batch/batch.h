@@ -13,11 +13,13 @@ typedef struct asset {
   const char *relative; // where its output goes, before the extension changes
   const char *output;
   const track *track; // NULL outside a library
+  const struct library_folder *library;
   earshot_material material;
   const earshot_profile *profile;
   size_t bytes;
   const struct asset *twin; // an earlier asset with the same file, profile and output
   char *error;              // why it failed, or NULL
+  char *recalled;           // its JSON from an earlier run, if that is still good
   earshot_analysis input;
   earshot_plan plan;
   earshot_report result;
@@ -68,6 +70,7 @@ typedef bool batch_step(void *context, size_t index, asset *file, earshot_clip *
 bool batch_run(batch *files, batch_step *step, void *context, earshot_error *error);
 
 void asset_fail(asset *file, const char *format, ...) PRINTF_LIKE(2, 3);
+void asset_release(asset *file);
 size_t batch_failures(const batch *files);
 void batch_free(batch *files);
 

@@ -41,7 +41,8 @@ static bool add_track(search *state, const library_folder *library, const track 
   if (!file)
     return false;
   file->track = entry;
-  if (!entry->mastering && !json_object_get(entry->entry, "loop"))
+  file->library = library;
+  if (!entry->mastering && !entry->layered && !json_object_get(entry->entry, "loop"))
     return true;
   earshot_profile *own = arena_alloc(&files->memory, 1, sizeof *own);
   if (!own)

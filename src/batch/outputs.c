@@ -48,14 +48,12 @@ bool batch_guard_outputs(batch *files, const char *subfolder, const char *extens
 }
 
 static bool same_work(const asset *a, const asset *b) {
-  if (!path_same_file(a->path, b->path) || a->material != b->material)
-    return false;
-  if (a->profile == b->profile)
-    return true;
-  if (!a->track || !b->track || a->profile->sealing != b->profile->sealing)
-    return false;
-  return a->track->mastering == b->track->mastering ||
-         json_equal(a->track->mastering, b->track->mastering);
+  const track none = {0}, *first = a->track ? a->track : &none,
+              *second = b->track ? b->track : &none;
+  bool same_group =
+      strcmp(first->group ? first->group : "", second->group ? second->group : "") == 0;
+  return path_same_file(a->path, b->path) && same_group && first->mastered == second->mastered &&
+         profile_fingerprint(a->profile) == profile_fingerprint(b->profile);
 }
 
 static void refuse_collision(asset *file, const asset *other) {

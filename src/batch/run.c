@@ -60,6 +60,8 @@ static void copy_to_twins(batch *files) {
     file->input = file->twin->input;
     file->plan = file->twin->plan;
     file->result = file->twin->result;
+    if (file->twin->recalled && !file->recalled)
+      file->recalled = strdup(file->twin->recalled);
     if (file->twin->error)
       asset_fail(file, "%s", file->twin->error);
   }
@@ -98,10 +100,16 @@ size_t batch_failures(const batch *files) {
   return count;
 }
 
+void asset_release(asset *file) {
+  if (file->error != out_of_memory)
+    free(file->error);
+  free(file->recalled);
+  file->error = file->recalled = NULL;
+}
+
 void batch_free(batch *files) {
   EACH(file, files->assets)
-    if ((*file)->error != out_of_memory)
-      free((*file)->error);
+    asset_release(*file);
   EACH(library, files->libraries)
     manifest_free(&(*library)->files);
   arena_free(&files->memory);

@@ -8,13 +8,10 @@
 bool asset_measure(asset *file, earshot_clip *clip, earshot_scope scope, bool single_mono,
                    earshot_error *error);
 
-// Masters a measured clip, fills in `plan` and `result`, and writes the output if there is one.
-bool asset_master(asset *file, earshot_clip *clip, const earshot_encoding *encoding,
-                  earshot_error *error);
+// Masters a measured clip, and fills in `plan` and `result`. A track that is marked as mastered
+// only has its rate changed, and its ceiling held.
+bool asset_master(asset *file, earshot_clip *clip, earshot_error *error);
 
 bool batch_analyse(batch *files, bool single_mono, earshot_error *error);
-
-// Without an output folder, it only reports.
-bool batch_master(batch *files, const earshot_encoding *encoding, earshot_error *error);
 
 #endif

@@ -1,6 +1,10 @@
 #include "base/text.h"
+#include "batch/import.h"
+#include "check/rules.h"
 #include "cli/console.h"
 #include "cli/options.h"
+#include "director/rules.h"
+#include "engine/rules.h"
 #include "master/profile.h"
 
 #include <errno.h>
@@ -9,7 +13,8 @@
 #include <string.h>
 
 static const command *const commands[] = {&analyse_command, &master_command, &preview_command,
-                                          &synth_command};
+                                          &render_command,  &play_command,   &convert_command,
+                                          &check_command,   &synth_command,  &import_command};
 
 static void print_overview(FILE *stream) {
   fputs("Usage: earshot COMMAND [OPTION]...\nWhat will the player hear?\n\n", stream);
@@ -21,7 +26,12 @@ static void print_overview(FILE *stream) {
 // A mistake in any section is reported at once, whichever ones this command reads.
 static bool preset_is_valid(const earshot_preset *preset, earshot_error *error) {
   arena memory = {0};
-  bool valid = mastering_rules_read(preset, &(mastering_rules){0}, &memory, error);
+  bool valid = mastering_rules_read(preset, &(mastering_rules){0}, &memory, error) &&
+               mix_rules_read(preset, &(mix_rules){0}, &memory, error) &&
+               engine_rules_read(preset, &(engine_rules){0}, &memory, error) &&
+               rule_set_read(preset, &(rule_set){0}, &memory, error) &&
+               check_rules_read(preset, &(check_rules){0}, error) &&
+               import_rules_read(preset, &(import_rules){0}, error);
   arena_free(&memory);
   return valid;
 }
@@ -29,15 +39,16 @@ static bool preset_is_valid(const earshot_preset *preset, earshot_error *error) 
 static int run(const command *chosen, int argc, char **argv) {
   options given;
   int status = options_parse(chosen, argc, argv, &given);
-  if (status >= 0)
-    return status;
-  console_set_quiet(given.quiet);
   earshot_error error;
-  given.preset = earshot_preset_load(given.preset_path, &error);
-  status = given.preset && (!given.preset_path || preset_is_valid(given.preset, &error))
-               ? chosen->run(&given)
-               : console_fail(&error);
+  if (status < 0) {
+    console_set_quiet(given.quiet);
+    given.preset = earshot_preset_load(given.preset_path, &error);
+    status = given.preset && (!given.preset_path || preset_is_valid(given.preset, &error))
+                 ? chosen->run(&given)
+                 : console_fail(&error);
+  }
   earshot_preset_destroy(given.preset);
+  arena_free(&given.memory);
   return status;
 }
 

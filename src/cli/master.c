@@ -1,4 +1,4 @@
-#include "batch/steps.h"
+#include "batch/master.h"
 #include "cli/console.h"
 #include "cli/files.h"
 #include "master/account.h"
@@ -7,7 +7,7 @@ static void print_account(const batch *files, const options *given) {
   (void)given;
   EACH(slot, files->assets) {
     const asset *file = *slot;
-    if (file->error)
+    if (file->error || file->recalled)
       continue;
     printf("%s (%s): %s -> %s LUFS, %s -> %s dBTP\n", file->name, material_names[file->material],
            LEVEL_TEXT(file->input.lufs), LEVEL_TEXT(file->result.lufs),
@@ -21,7 +21,12 @@ static void print_account(const batch *files, const options *given) {
 }
 
 static bool work(batch *files, const options *given, earshot_error *error) {
-  return batch_master(files, &(earshot_encoding){.bits = given->bits}, error);
+  return batch_master(files,
+                      &(master_job){{(earshot_format)given->format, given->bits, given->quality},
+                                    given->force,
+                                    given->shard.number,
+                                    given->shard.count},
+                      error);
 }
 
 static int run(const options *given) {
@@ -36,7 +41,7 @@ const command master_command = {
     "master",
     "PATH... -o DIR",
     "Master files, folders and libraries",
-    "output material format rate bits report-only preset jobs json quiet",
+    "output material format rate bits quality report-only force shard preset jobs json quiet",
     1,
     SIZE_MAX,
     run};

@@ -2,7 +2,9 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "codec/codec.h"
 #include "master/profile.h"
+#include "mix/rules.h"
 
 #include <getopt.h>
 #include <stdarg.h>
@@ -14,6 +16,8 @@ typedef enum option_kind {
   OPTION_TEXT,
   OPTION_INT,
   OPTION_CHOICE,
+  OPTION_TEXTS,
+  OPTION_SHARD,
   OPTION_HELP,
   OPTION_VERSION
 } option_kind;
@@ -29,21 +33,58 @@ typedef struct option_row {
 
 #define FLAG(member) .offset = offsetof(options, member), .kind = OPTION_FLAG
 #define TEXT(member) .offset = offsetof(options, member), .kind = OPTION_TEXT
+#define TEXTS(member) .offset = offsetof(options, member), .kind = OPTION_TEXTS
 #define INT(member, low, high)                                                                     \
   .offset = offsetof(options, member), .kind = OPTION_INT, .min = (low), .max = (high)
 #define CHOICE(member, names)                                                                      \
   .offset = offsetof(options, member), .kind = OPTION_CHOICE, .choices = (names)
 
-static const char *const depths[] = {"16", "24", "32", NULL}, *const formats[] = {"wav", NULL};
+static const char *const depths[] = {"16", "24", "32", NULL};
 
 static const option_row rows[] = {
     {"output", "PATH", "where to write", TEXT(output), .letter = 'o'},
     {"material", "M", "treat every file as this material", CHOICE(material, material_names)},
-    {"format", "F", "the format to write (default wav)", CHOICE(format, formats)},
+    {"format", "F", "the format to write (default wav)", CHOICE(format, format_names)},
+    {"quality", "N", "for ogg and opus, from 1 to 10 (default 6)", INT(quality, 1, 10)},
     {"rate", "HZ", "the sample rate to write (default 48000)", INT(rate, 8000, 192000)},
     {"bits", "N", "the depth to write; 32 is float (default 16)", CHOICE(bits, depths)},
     {"report-only", NULL, "say what would be done, and write nothing", FLAG(report_only)},
+    {"force", NULL, "redo what is up to date, or belongs to another pipeline", FLAG(force)},
+    {"shard", "I/N", "do only the Ith of N parts, counting from 1",
+     .offset = offsetof(options, shard), .kind = OPTION_SHARD},
     {"no-dual-mono", NULL, "measure a mono file on one speaker, not on both", FLAG(no_dual_mono)},
+    {"seed", "N", "use this seed, not the scenario's", INT(seed, 0, INT32_MAX)},
+    {"listening", "NAME", "use this listening preset: headphones, speakers or night",
+     TEXT(listening)},
+    {"library", "DIR", "use this library", TEXT(library)},
+    {"stems", "DIR", "also write a file for each bus", TEXT(stems)},
+    {"trace", "FILE", "write a line for each request", TEXT(trace)},
+    {"cue", "ID", "play this cue from --library", TEXT(cue)},
+    {"watch", NULL, "reload whatever is saved, and play on", FLAG(watch)},
+    {"loop", NULL, "start again at the end", FLAG(loop)},
+    {"device", "NAME", "play through this device", TEXT(device)},
+    {"list-devices", NULL, "name the devices, and play nothing", FLAG(list_devices)},
+    {"buffer", "FRAMES", "the device's buffer (default 512)", INT(buffer, 32, 16384)},
+    {"source", "PATH", "search this code for cues that are never fired; repeatable",
+     TEXTS(sources)},
+    {"summary", "FILE", "take fired and heard cues from this JSON summary; repeatable",
+     TEXTS(summaries)},
+    {"recipes", "PATH", "look here for recipes that have outlived their files; repeatable",
+     TEXTS(recipes)},
+    {"only", "PATTERN", "render only the sounds whose ids match, as in 'ui.*'", TEXT(only)},
+    {"replace", "ID", "replace this track", TEXT(replace)},
+    {"add", "ID", "add a track with this id", TEXT(add)},
+    {"category", "C", "the new track's category (default sfx)", CHOICE(category, category_names)},
+    {"path", "FILE", "the new track's file in the library", TEXT(path)},
+    {"match", "ID", "take this track's level", TEXT(match)},
+    {"origin", "TEXT", "where the recording came from", TEXT(origin)},
+    {"author", "TEXT", "who made it", TEXT(author)},
+    {"licence", "TEXT", "its licence", TEXT(licence)},
+    {"apply", NULL, "write the file and the manifest", FLAG(apply)},
+    {"wiring", "FILE", "write the wiring table, as CSV or else Markdown", TEXT(wiring)},
+    {"credits", "FILE", "write a Markdown credits page", TEXT(credits)},
+    {"junit", "FILE", "write JUnit XML", TEXT(junit)},
+    {"github", NULL, "print GitHub annotations", FLAG(github)},
     {"preset", "FILE", "override the built-in defaults", TEXT(preset_path)},
     {"jobs", "N", "threads to use (default: all usable cores)", INT(jobs, 1, MAX_WORKERS),
      .letter = 'j'},
@@ -97,6 +138,13 @@ int usage_error(const command *chosen, const char *format, ...) {
   return EXIT_USAGE;
 }
 
+static bool parse_shard(const char *text, struct shard *part) {
+  char *end;
+  long number = strtol(text, &end, 10), count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+  *part = (struct shard){(int)number, (int)count};
+  return !*end && number >= 1 && number <= count && count <= INT32_MAX;
+}
+
 static int take(const command *chosen, const option_row *row, const char *value, options *given) {
   void *target = (char *)given + row->offset;
   char *end, choices[256];
@@ -114,6 +162,15 @@ static int take(const command *chosen, const option_row *row, const char *value,
   case OPTION_TEXT:
     *(const char **)target = value;
     return *value ? -1 : usage_error(chosen, "--%s is empty", row->name);
+  case OPTION_TEXTS:
+    if (!list_make_room(&given->memory, target, sizeof value))
+      return usage_error(chosen, "out of memory");
+    ((text_list *)target)->items[((text_list *)target)->count++] = value;
+    return -1;
+  case OPTION_SHARD:
+    return parse_shard(value, target)
+               ? -1
+               : usage_error(chosen, "--shard takes I/N with I from 1 to N, not '%s'", value);
   case OPTION_CHOICE:
     *(int *)target = text_choice(value, row->choices);
     return *(int *)target >= 0 ? -1
@@ -156,7 +213,7 @@ int options_parse(const command *chosen, int argc, char **argv, options *given) 
     if (rows[i].letter)
       text_append(&short_forms, "%c%s", rows[i].letter, rows[i].argument ? ":" : "");
   }
-  *given = (options){.jobs = usable_cores(), .material = -1};
+  *given = (options){.jobs = usable_cores(), .material = -1, .seed = -1, .category = -1};
   for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
     if (code == ':')
       return usage_error(chosen, "%s needs a value", argv[optind - 1]);

@@ -12,10 +12,17 @@ enum { EXIT_FAILED = 1, EXIT_USAGE = 2 };
 typedef struct options {
   const char *const *operands;
   size_t operand_count;
-  const char *output, *preset_path;
-  int jobs, material, format, rate, bits;
-  bool json, quiet, no_dual_mono, report_only;
+  const char *output, *preset_path, *listening, *library, *stems, *trace, *cue, *device, *junit,
+      *wiring, *credits;
+  const char *only, *replace, *add, *path, *match, *origin, *author, *licence;
+  text_list sources, summaries, recipes;
+  int jobs, material, format, rate, bits, seed, buffer, quality, category;
+  struct shard {
+    int number, count;
+  } shard;
+  bool json, quiet, no_dual_mono, report_only, watch, loop, list_devices, force, github, apply;
   earshot_preset *preset;
+  arena memory;
 } options;
 
 typedef struct command {
@@ -32,6 +39,7 @@ void options_print_help(const command *chosen);
 
 int usage_error(const command *chosen, const char *format, ...) PRINTF_LIKE(2, 3);
 
-extern const command analyse_command, master_command, preview_command, synth_command;
+extern const command import_command, play_command, convert_command, check_command, analyse_command,
+    master_command, preview_command, render_command, synth_command;
 
 #endif

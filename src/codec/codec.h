@@ -14,14 +14,30 @@ bool codec_read_path(const char *path, earshot_clip *clip, earshot_error *error)
 // Whether the name ends as an audio file's does, in any letter case.
 bool codec_knows_extension(const char *path);
 
-// Writes audio that arrives in pieces. The file appears when it is closed and kept.
+// In the order of earshot_format; each is also its extension.
+extern const char *const format_names[];
+
+static inline bool format_is_lossy(earshot_format format) {
+  return format >= EARSHOT_FORMAT_OGG;
+}
+
+// Fills in the defaults, and refuses what the format cannot hold.
+bool encoding_settle(earshot_encoding *encoding, int rate, earshot_error *error);
+
+// Writes the whole file to a stream, which must be able to seek for WAV and FLAC.
+bool codec_encode(const earshot_clip *clip, const earshot_encoding *settled, FILE *stream,
+                  earshot_error *error);
+
+// Writes WAV audio that arrives in pieces.
 typedef struct wav_writer wav_writer;
 
-// `format` gives the rate, channels, loop and tags; `frames` is the length to come.
-wav_writer *wav_open(const char *path, const earshot_clip *format, size_t frames, int bits,
+// `format` gives the rate, channels, loop and tags; `frames` is the length to come, if known.
+wav_writer *wav_open(FILE *stream, const earshot_clip *format, size_t frames, int bits,
                      earshot_error *error);
 bool wav_append(wav_writer *writer, const earshot_clip *piece, earshot_error *error);
-bool wav_close(wav_writer *writer, bool keep, earshot_error *error);
+
+// Completes the header. Whether that worked shows in the stream's error flag.
+void wav_close(wav_writer *writer);
 
 // In place. The length and the loop's length are scaled to the nearest frame. A `circle` is
 // treated as looping whole, so that its wrap stays as clean as it was.

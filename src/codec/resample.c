@@ -71,7 +71,7 @@ static size_t context_length(int from, int to) {
     divisor = other;
     other = rest;
   }
-  size_t step = (size_t)from / MAX(divisor, (size_t)1),
+  size_t step = MAX((size_t)from / divisor, (size_t)1),
          wanted = MAX(scaled(CONTEXT, to, from), (size_t)CONTEXT);
   return (wanted + step - 1) / step * step;
 }

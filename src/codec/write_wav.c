@@ -1,20 +1,20 @@
-#include "base/file.h"
+
 #include "codec/codec.h"
 #include "codec/sndfile_open.h"
 #include "dsp/dither.h"
 #include "dsp/kernels.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct wav_writer {
-  output_file output;
+  FILE *stream;
   SNDFILE *file;
   int bits;
   size_t frames;
   sf_count_t position, size;
   unsigned char bytes[CHUNK * CLIP_MAX_CHANNELS * 4];
-  char stream_buffer[1 << 18];
 };
 
 // libsndfile ignores a full disk when it closes, so it writes through a stream that remembers.
@@ -27,14 +27,14 @@ static sf_count_t sink_tell(void *writer) {
 
 static sf_count_t sink_seek(sf_count_t offset, int whence, void *user) {
   wav_writer *writer = user;
-  if (fseeko(writer->output.stream, offset, whence) != 0)
+  if (fseeko(writer->stream, offset, whence) != 0)
     return -1;
-  return writer->position = ftello(writer->output.stream);
+  return writer->position = ftello(writer->stream);
 }
 
 static sf_count_t sink_write(const void *bytes, sf_count_t count, void *user) {
   wav_writer *writer = user;
-  count = (sf_count_t)fwrite(bytes, 1, (size_t)count, writer->output.stream);
+  count = (sf_count_t)fwrite(bytes, 1, (size_t)count, writer->stream);
   writer->position += count;
   writer->size = MAX(writer->size, writer->position);
   return count;
@@ -49,10 +49,10 @@ static bool start(wav_writer *writer, const earshot_clip *format, earshot_error 
                                                                   : SF_FORMAT_FLOAT)};
   char cause[256];
   int code;
-  setvbuf(writer->output.stream, writer->stream_buffer, _IOFBF, sizeof writer->stream_buffer);
+
   writer->file = sndfile_open(&io, SFM_WRITE, &info, writer, cause, &code);
   if (!writer->file)
-    return fail(error, EARSHOT_ERROR_SYSTEM, "cannot write %s: %s", writer->output.path, cause);
+    return fail(error, EARSHOT_ERROR_SYSTEM, "%s", cause);
   // The peak chunk holds the time of day.
   sf_command(writer->file, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
   for (int i = 0; i < TAG_COUNT; i++)
@@ -67,17 +67,14 @@ static bool start(wav_writer *writer, const earshot_clip *format, earshot_error 
   return true;
 }
 
-static bool format_fits(const char *path, size_t samples, int bits, earshot_error *error) {
-  if (bits != 16 && bits != 24 && bits != 32)
-    return fail(error, EARSHOT_ERROR_INVALID, "bits must be 16, 24 or 32, not %d", bits);
+static bool size_fits(size_t samples, int bits, earshot_error *error) {
   return samples * (size_t)bits / 8 < UINT32_MAX - 4096 ||
-         fail(error, EARSHOT_ERROR_AUDIO, "cannot write %s: it would pass the 4 GB limit of WAV",
-              path);
+         fail(error, EARSHOT_ERROR_AUDIO, "it would pass the 4 GB limit of WAV");
 }
 
-wav_writer *wav_open(const char *path, const earshot_clip *format, size_t frames, int bits,
+wav_writer *wav_open(FILE *stream, const earshot_clip *format, size_t frames, int bits,
                      earshot_error *error) {
-  if (!format_fits(path, frames * (size_t)format->channels, bits, error))
+  if (!size_fits(frames * (size_t)format->channels, bits, error))
     return NULL;
   wav_writer *writer = malloc(sizeof *writer);
   if (!writer) {
@@ -86,9 +83,10 @@ wav_writer *wav_open(const char *path, const earshot_clip *format, size_t frames
   }
   memset(writer, 0, offsetof(wav_writer, bytes));
   writer->bits = bits;
-  if (output_open(&writer->output, path, error) && start(writer, format, error))
+  writer->stream = stream;
+  if (start(writer, format, error))
     return writer;
-  wav_close(writer, false, NULL);
+  wav_close(writer);
   return NULL;
 }
 
@@ -103,6 +101,8 @@ static inline void interleave(unsigned char *out, int32_t in[][CHUNK], size_t fr
 bool wav_append(wav_writer *writer, const earshot_clip *piece, earshot_error *error) {
   size_t width = (size_t)writer->bits / 8, channels = (size_t)piece->channels;
   int32_t planes[CLIP_MAX_CHANNELS][CHUNK];
+  if (!size_fits((writer->frames + piece->frames) * channels, writer->bits, error))
+    return false;
   for (size_t first = 0; first < piece->frames; first += CHUNK) {
     size_t count = MIN(piece->frames - first, (size_t)CHUNK);
     for (int c = 0; c < piece->channels; c++) {
@@ -124,25 +124,14 @@ bool wav_append(wav_writer *writer, const earshot_clip *piece, earshot_error *er
       interleave(writer->bytes, planes, count, channels, 4);
     sf_count_t size = (sf_count_t)(count * channels * width);
     if (sf_write_raw(writer->file, writer->bytes, size) != size)
-      return fail_system(error, "write", writer->output.path);
+      return fail(error, EARSHOT_ERROR_SYSTEM, "%s", strerror(errno));
   }
   writer->frames += piece->frames;
   return true;
 }
 
-bool wav_close(wav_writer *writer, bool keep, earshot_error *error) {
-  if (!writer)
-    return false;
-  if (writer->file)
+void wav_close(wav_writer *writer) {
+  if (writer && writer->file)
     sf_close(writer->file);
-  bool kept = output_close(&writer->output, keep, error);
   free(writer);
-  return kept;
-}
-
-bool earshot_clip_write(const earshot_clip *clip, const char *path,
-                        const earshot_encoding *encoding, earshot_error *error) {
-  wav_writer *writer =
-      wav_open(path, clip, clip->frames, encoding && encoding->bits ? encoding->bits : 16, error);
-  return writer && wav_close(writer, wav_append(writer, clip, error), error);
 }

@@ -2,7 +2,6 @@
 
 #include "schema/document.h"
 
-const char *const category_names[] = {"sfx", "voice", "ambience", "music", "ambient", NULL};
 const char *const policy_names[] = {"startup", "screen", "mission", "lazy", "transient", NULL};
 
 static const field track_fields[] = {
@@ -18,6 +17,9 @@ static const field track_fields[] = {
     {NUMBER_FIELD(track, volume, 0, MAX_VOLUME), .fallback = 1},
     {BOOL_FIELD(track, loop)},
     {BOOL_FIELD(track, pinned)},
+    {BOOL_FIELD(track, mastered)},
+    {TEXT_FIELD(track, group)},
+    {BOOL_FIELD(track, layered)},
     {CHOICE_FIELD(track, material, material_names), .fallback = -1},
     {FIELD(track, provenance, FIELD_JSON)},
     {FIELD(track, mastering, FIELD_JSON)},
@@ -99,6 +101,7 @@ earshot_profile track_profile(const track *entry, const mastering_rules *rules,
   earshot_profile profile = rules->profiles[material];
   if (json_is_boolean(json_object_get(entry->entry, "loop")))
     profile.sealing = entry->loop ? EARSHOT_SEALING_ALWAYS : EARSHOT_SEALING_NEVER;
+  profile.keep_length = profile.keep_length || entry->layered;
   // This cannot fail: the same overrides were read when the manifest was.
   profile_override(&(schema_reader){.file = ""}, NULL, entry->mastering, &profile);
   return profile;

@@ -3,16 +3,9 @@
 #define EARSHOT_CUE_MANIFEST_H
 
 #include "master/profile.h"
+#include "mix/rules.h"
 
 #define MANIFEST_FILE "audio_manifest.json"
-
-typedef enum category {
-  CATEGORY_SFX,
-  CATEGORY_VOICE,
-  CATEGORY_AMBIENCE,
-  CATEGORY_MUSIC,
-  CATEGORY_COUNT
-} category;
 
 typedef enum load_policy {
   POLICY_STARTUP,
@@ -22,26 +15,21 @@ typedef enum load_policy {
   POLICY_TRANSIENT
 } load_policy;
 
-// The name after the last category is another spelling of ambience.
-extern const char *const category_names[], *const policy_names[];
-
-static inline category category_from_choice(category choice) {
-  return choice == CATEGORY_COUNT ? CATEGORY_AMBIENCE : choice;
-}
+extern const char *const policy_names[];
 
 enum { MAX_PRIORITY = 255 };
 #define MAX_VOLUME 16.0
 #define MAX_COOLDOWN_MS 86400000.0
 
 typedef struct track {
-  const char *id, *path;
+  const char *id, *path, *group;
   text_list aliases;
   category category;
   load_policy load_policy;
   pair_list tags;
   int priority, max_instances; // 0 instances is no limit
   double cooldown_ms, volume;
-  bool loop, pinned;
+  bool loop, pinned, mastered, layered;
   int material; // -1 when the entry leaves it to the rules
   json_t *provenance, *mastering, *entry;
 } track;

@@ -12,6 +12,11 @@ void crossfade(float *out, const float *from, const float *to, size_t count, dou
   }
 }
 
+void fade_towards(float *samples, const float *next, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    samples[i] += (2 * next[0] - next[count - i] - samples[i]) * (float)rise_at(i, count);
+}
+
 void fade_in(float *samples, size_t count) {
   for (size_t i = 0; i < count; i++)
     samples[i] *= (float)rise_at(i, count);

@@ -34,3 +34,11 @@ void clip_fold(earshot_clip *clip) {
   clip->channels = 1;
   clip->speakers[0] = SPEAKER_CENTRE;
 }
+
+void clip_fold_to_mono(earshot_clip *clip) {
+  clip_fold(clip);
+  for (size_t i = 0; clip->channels == 2 && i < clip->frames; i++)
+    clip->plane[0][i] = (clip->plane[0][i] + clip->plane[1][i]) / 2;
+  clip->channels = 1;
+  clip->speakers[0] = SPEAKER_CENTRE;
+}

@@ -47,6 +47,20 @@ typedef struct resonator {
   float real[CELL], imaginary[CELL], turn_real, turn_imaginary;
 } resonator;
 
+// Positions in a clip count frames in 32.32 fixed point.
+#define ONE_FRAME ((uint64_t)1 << 32)
+
+// A stretch of one voice, over which its gains and its speed change in straight lines.
+typedef struct pcm_run {
+  const int16_t *source[2]; // the same plane twice for mono; readable for PCM_PADDING further
+  uint64_t fraction, step;
+  int64_t bend; // added to the step each frame
+  float gain[2], slope[2];
+  size_t count;
+} pcm_run;
+
+enum { MAX_PITCH = 8, PCM_PADDING = (MAX_PITCH + 4) * CELL };
+
 typedef struct kernel_table {
   const char *name;
   // `out` may be `in`.
@@ -70,6 +84,10 @@ typedef struct kernel_table {
   void (*quantise)(const float *in, int32_t *out, size_t cells, int bits, uint32_t position);
   // Adds resonators to `out`, and advances them.
   void (*ring)(resonator *modes, size_t count, float *out, size_t cells);
+  // Adds a run, with cubic interpolation, to buffers that have a cell to spare after it.
+  void (*mix)(const pcm_run *run, float *left, float *right);
+  // Adds `in` to `out` under a gain that starts at `gain` and changes by `slope` each sample.
+  void (*add_scaled)(const float *in, float *out, size_t cells, float gain, float slope);
 } kernel_table;
 
 // The widest table that this CPU runs, or the one that the variable EARSHOT_CPU names.

@@ -5,6 +5,13 @@
 #include "base/clip.h"
 #include "dsp/kernels.h"
 
+static inline float clip_frame_peak(const earshot_clip *clip, size_t frame) {
+  float peak = 0;
+  for (int c = 0; c < clip->channels; c++)
+    peak = MAX(peak, fabsf(clip->plane[c][frame]));
+  return peak;
+}
+
 // Over all channels, of `count` frames from `first`.
 static inline double clip_mean_square(const earshot_clip *clip, size_t first, size_t count) {
   double energy = 0;

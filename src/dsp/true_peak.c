@@ -56,6 +56,33 @@ static float highest(const float *values, size_t count, float top) {
   return top;
 }
 
+static void meter_samples(peak_meter *meter, const float *const *planes, int channels, size_t first,
+                          size_t count) {
+  float samples[COUNT(meter->recent[0]) + CHUNK], peaks[CHUNK / CELL + 1] = {0};
+  size_t kept = (size_t)2 * PEAK_REACH + meter->waiting, cells = (meter->waiting + count) / CELL;
+  for (int c = 0; c < channels; c++) {
+    memcpy(samples, meter->recent[c], kept * sizeof *samples);
+    memcpy(samples + kept, planes[c] + first, count * sizeof *samples);
+    kernels()->cell_peaks(true_peak_filter(), samples + PEAK_REACH, cells, meter->peak, peaks);
+    memcpy(meter->recent[c], samples + cells * CELL,
+           (kept + count - cells * CELL) * sizeof *samples);
+  }
+  meter->waiting = (meter->waiting + count) % CELL;
+  meter->peak = highest(peaks, cells, meter->peak);
+}
+
+void peak_meter_add(peak_meter *meter, const earshot_clip *piece) {
+  for (size_t first = 0; first < piece->frames; first += CHUNK)
+    meter_samples(meter, (const float *const *)piece->plane, piece->channels, first,
+                  MIN(piece->frames - first, (size_t)CHUNK));
+}
+
+float peak_meter_finish(peak_meter *meter) {
+  static const float silence[2 * PEAK_REACH + CELL];
+  meter_samples(meter, (const float *const[]){silence, silence}, 2, 0, COUNT(silence));
+  return meter->peak;
+}
+
 // The true peak within a cell of the point where the loop wraps.
 static float wrap_peak(const earshot_clip *clip) {
   float around[2 * (CELL + PEAK_REACH) + 1], peaks[2] = {0};

@@ -7,6 +7,17 @@
 
 const peak_filter *true_peak_filter(void);
 
+// The true peak of a mono or stereo stream. Starts zeroed.
+typedef struct peak_meter {
+  float recent[2][2 * PEAK_REACH + CELL], peak;
+  size_t waiting; // samples in `recent` beyond the first 2 * PEAK_REACH
+} peak_meter;
+
+void peak_meter_add(peak_meter *meter, const earshot_clip *piece);
+
+// Ends the stream with silence.
+float peak_meter_finish(peak_meter *meter);
+
 sample_stats channel_survey(const earshot_clip *clip, int channel);
 float clip_sample_peak(const earshot_clip *clip);
 

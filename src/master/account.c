@@ -2,7 +2,7 @@
 #include "master/account.h"
 
 const char *limit_name(earshot_limit limit) {
-  return (const char *[]){NULL, "authority", "headroom"}[limit];
+  return (const char *[]){NULL, "authority", "headroom", "fixed_gain"}[limit];
 }
 
 const char *seal_name(earshot_seal seal) {
@@ -26,7 +26,7 @@ static void append_filters(text_buffer *text, const earshot_plan *plan) {
 }
 
 static void append_seal(text_buffer *text, earshot_seal seal) {
-  static const char *const seals[] = {NULL, "authored loop points kept",
+  static const char *const seals[] = {NULL, "loop points and length kept",
                                       "length kept (it already wraps cleanly)",
                                       "length kept, edges faded (the piece ends)",
                                       "tail crossfaded into head (the wrap was not clean)"};
@@ -55,7 +55,9 @@ static void append_gain(text_buffer *text, const earshot_level_goal *goal,
     return;
   }
   text_append(text, "gain: %+.1f dB ", report->gain_db);
-  if (report->limited_by == EARSHOT_LIMIT_HEADROOM)
+  if (!isnan(goal->gain_db))
+    text_append(text, "(fixed: by its group, by its profile, or because it is mastered already)\n");
+  else if (report->limited_by == EARSHOT_LIMIT_HEADROOM)
     text_append(text, "(headroom: its peaks allow no more; the target is %g LUFS)\n",
                 goal->target_lufs);
   else if (report->limited_by)
@@ -86,4 +88,8 @@ void account_append(text_buffer *text, const earshot_analysis *input, const ears
     text_append(text, "limiter: up to -%.1f dB (to hold %g dBTP)\n", report->limiter_db,
                 plan->level.ceiling_db);
   append_seal(text, plan->seal);
+  if (report->encodings > 1)
+    text_append(text,
+                "encode: %d times (until the decoded file met its ceiling, loudness and seam)\n",
+                report->encodings);
 }

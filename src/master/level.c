@@ -72,6 +72,8 @@ static double find_gain(search *state, double first_guess, double low, double hi
 static earshot_limit what_stopped_it(const earshot_level_goal *goal, double lufs, double gain_db) {
   if (!isfinite(lufs) || fabs(lufs - goal->target_lufs) <= REACHED)
     return EARSHOT_LIMIT_NONE;
+  if (!isnan(goal->gain_db))
+    return EARSHOT_LIMIT_FIXED_GAIN;
   if (lufs > goal->target_lufs)
     return EARSHOT_LIMIT_AUTHORITY;
   if (gain_db < goal->max_lift_db - AIM)
@@ -84,18 +86,25 @@ static void choose_gain(search *state, earshot_report *report) {
   trial_meter_run(&state->meter, state->clip, NULL);
   double lufs = trial_meter_lufs(&state->meter, 0),
          wanted = isfinite(lufs) ? goal->target_lufs - lufs : 0;
-  double first_guess = clamp(wanted, -goal->max_cut_db, goal->max_lift_db);
+  bool fixed = !isnan(goal->gain_db);
+  double first_guess = fixed ? goal->gain_db : clamp(wanted, -goal->max_cut_db, goal->max_lift_db);
   state->top = clip_true_peak(state->clip, NULL, 0);
   double highest = isfinite(lufs)
                        ? clamp(goal->ceiling_db + goal->max_limiting_db - gain_to_db(state->top), 0,
                                goal->max_lift_db)
                        : 0;
+  if (fixed)
+    highest = goal->gain_db;
   // Well clear of the ceiling the limiter is never needed, and nor is each cell's peak.
   if (gain_to_db(state->top) + fmin(first_guess + 1, highest) <= goal->ceiling_db)
     highest = fmin(highest, goal->ceiling_db - gain_to_db(state->top));
   else
     clip_true_peak(state->clip, state->peaks, (float)db_to_gain(goal->ceiling_db - highest));
-  report->gain_db = find_gain(state, first_guess, isfinite(lufs) ? -goal->max_cut_db : 0, highest);
+  report->gain_db = find_gain(state, first_guess,
+                              fixed            ? highest
+                              : isfinite(lufs) ? -goal->max_cut_db
+                                               : 0,
+                              highest);
   report->lufs = trial_meter_lufs(&state->meter, report->gain_db);
   report->limiter_db = gain_to_db(state->deepest);
   report->limited_by = what_stopped_it(goal, report->lufs, report->gain_db);

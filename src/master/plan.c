@@ -48,7 +48,9 @@ static earshot_seal choose_seal(const earshot_analysis *analysis, const earshot_
     return EARSHOT_SEAL_CLEAN;
   bool ends = analysis->tail_db <= analysis->head_db - profile->seal.ending_drop_db ||
               analysis->tail_db < profile->seal.ending_level_db;
-  return ends ? EARSHOT_SEAL_ENDING : EARSHOT_SEAL_CROSSFADE;
+  return ends                   ? EARSHOT_SEAL_ENDING
+         : profile->keep_length ? EARSHOT_SEAL_AUTHORED
+                                : EARSHOT_SEAL_CROSSFADE;
 }
 
 void earshot_plan_make(const earshot_analysis *analysis, const earshot_profile *profile,

@@ -85,6 +85,8 @@ static const field analysis_fields[] = {
 static const field profile_fields[] = {
     {INT_FIELD(earshot_profile, rate, 8000, 192000)},
     {LEVEL_FIELD(target_lufs, -60, 0)},
+    {LEVEL_FIELD(gain_db, -200, 60)},
+    {BOOL_FIELD(earshot_profile, keep_length)},
     {LEVEL_FIELD(max_lift_db, 0, 60)},
     {LEVEL_FIELD(max_cut_db, 0, 200)},
     {LEVEL_FIELD(max_limiting_db, 0, 24)},
@@ -107,6 +109,10 @@ bool profile_override(const schema_reader *reader, const place *at, json_t *obje
                       earshot_profile *profile) {
   schema_reader overlay = {.file = reader->file, .error = reader->error, .overlay = true};
   return !object || schema_read(&overlay, at, object, profile_fields, profile);
+}
+
+uint64_t profile_fingerprint(const earshot_profile *profile) {
+  return schema_fingerprint(profile_fields, profile, 0);
 }
 
 typedef struct section_layout {
@@ -133,6 +139,8 @@ bool mastering_rules_read(const earshot_preset *preset, mastering_rules *rules, 
   if (!preset_read(preset, "mastering", fields, &section, memory, error))
     return false;
   *rules = section.rules;
+  for (int i = 0; i < EARSHOT_MATERIAL_COUNT; i++)
+    rules->profiles[i].level.gain_db = NAN;
   schema_reader reader = {.file = preset->name, .error = error};
   const place *top = AT_KEY(NULL, "mastering");
   for (int i = 0; i < EARSHOT_MATERIAL_COUNT; i++)

@@ -24,6 +24,9 @@ bool mastering_rules_read(const earshot_preset *preset, mastering_rules *rules, 
 bool profile_override(const schema_reader *reader, const place *at, json_t *object,
                       earshot_profile *profile);
 
+// Differs whenever two profiles do.
+uint64_t profile_fingerprint(const earshot_profile *profile);
+
 // The material that the nearest folder in a path names, or -1.
 int material_from_folders(const mastering_rules *rules, const char *path);
 

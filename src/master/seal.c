@@ -64,20 +64,6 @@ static bool blend_with_surroundings(earshot_clip *clip, size_t longest, bool kee
   return true;
 }
 
-// With nothing around the loop to borrow, its end is made to arrive at its start, by fading into
-// the start's own reflection, which has the same value and slope.
-static void blend_with_reflection(earshot_clip *clip, size_t count) {
-  float reflection[CHUNK];
-  count = MIN(count, (size_t)CHUNK);
-  for (int c = 0; c < clip->channels; c++) {
-    const float *start = clip->plane[c] + clip->loop.start;
-    float *end = clip->plane[c] + clip->loop.end - count;
-    for (size_t i = 0; i < count; i++)
-      reflection[i] = 2 * start[0] - start[count - i];
-    crossfade(end, end, reflection, count, 1);
-  }
-}
-
 static void fade_around(earshot_clip *clip, size_t frame, size_t count) {
   size_t before = MIN(count, frame), after = MIN(count, clip->frames - frame);
   for (int c = 0; c < clip->channels; c++) {
@@ -92,7 +78,7 @@ static size_t edge_frames(const earshot_clip *clip, const earshot_seal_rules *ru
              (loop.end - loop.start) / 2);
 }
 
-static void fade_at_wrap(earshot_clip *clip, const earshot_seal_rules *rules) {
+void seal_fade_at_wrap(earshot_clip *clip, const earshot_seal_rules *rules) {
   earshot_loop loop = clip_loop_or_whole(clip);
   fade_around(clip, loop.start, edge_frames(clip, rules));
   fade_around(clip, loop.end, edge_frames(clip, rules));
@@ -107,13 +93,16 @@ void seal_join(earshot_clip *clip, earshot_seal seal, const earshot_seal_rules *
   size_t overlap = MIN(seconds_to_frames(rules->crossfade_seconds, clip->rate),
                        (size_t)((double)(loop.end - loop.start) * rules->crossfade_share));
   if (seal == EARSHOT_SEAL_ENDING)
-    fade_at_wrap(clip, rules);
+    seal_fade_at_wrap(clip, rules);
   if (seal == EARSHOT_SEAL_CROSSFADE)
     fold_tail_into_head(clip, overlap);
   clip->loop = clip_loop_or_whole(clip);
   if (seal == EARSHOT_SEAL_AUTHORED && seam_measure(clip, loop, 0) > rules->clean_seam &&
-      !blend_with_surroundings(clip, overlap, true))
-    blend_with_reflection(clip, MIN(edge_frames(clip, rules), overlap));
+      !blend_with_surroundings(clip, overlap, true)) {
+    size_t count = MIN(edge_frames(clip, rules), overlap);
+    for (int c = 0; c < clip->channels; c++)
+      fade_towards(clip->plane[c] + loop.end - count, clip->plane[c] + loop.start, count);
+  }
 }
 
 static bool clicks(const earshot_clip *clip, const earshot_seal_rules *rules) {
@@ -125,7 +114,7 @@ bool seal_mend(earshot_clip *clip, const earshot_seal_rules *rules) {
   if (!clip->loop.end || !clicks(clip, rules))
     return false;
   if (!blend_with_surroundings(clip, edge_frames(clip, rules), false) || clicks(clip, rules))
-    fade_at_wrap(clip, rules);
+    seal_fade_at_wrap(clip, rules);
   return true;
 }
 

@@ -18,6 +18,9 @@ void seal_join(earshot_clip *clip, earshot_seal seal, const earshot_seal_rules *
 // Mends a wrap that still clicks after all else, without raising a peak. True if it had to.
 bool seal_mend(earshot_clip *clip, const earshot_seal_rules *rules);
 
+// Dips the level at the wrap, over `edge_fade_ms` on each side.
+void seal_fade_at_wrap(earshot_clip *clip, const earshot_seal_rules *rules);
+
 void remove_dc(earshot_clip *clip, double corner_hz, bool circle);
 void apply_cuts(earshot_clip *clip, const earshot_cut *cuts, int count, bool circle);
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "batch/asset_json.h"
+#include "batch/groups.h"
 #include "batch/steps.h"
 #include "dsp/fade.h"
 #include "dsp/fold.h"
@@ -102,7 +103,7 @@ static bool preview_step(void *context, size_t index, asset *file, earshot_clip 
     clip_fold(clip);
   json_t *pictures =
       json_with(json_object(), "before", describe_version(page, file, BEFORE, clip, error));
-  bool mastered = pictures && earshot_plan_apply(&file->plan, clip, &file->result, error);
+  bool mastered = pictures && asset_master(file, clip, error);
   page->pictures[index] = json_with(
       pictures, "after", mastered ? describe_version(page, file, AFTER, clip, error) : NULL);
   return page->pictures[index] || (!error->status && fail_memory(error));
@@ -133,7 +134,8 @@ bool preview_write(batch *files, earshot_error *error) {
   for (size_t version = 0; version < COUNT(subfolders); version++)
     if (version != AFTER && !batch_guard_outputs(files, subfolders[version], ".wav", error))
       return false;
-  if (!batch_run(files, preview_step, &page, error))
+  if (!batch_share_gains(files, NULL, false, error) ||
+      !batch_run(files, preview_step, &page, error))
     return false;
   json_t *data = json_with(json_object(), "files", files_json(files, &page));
   bool written = page_write("preview.html", data, index, error);

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MAX_DOCUMENT_MB = 128 };
 
@@ -26,8 +25,8 @@ json_t *document_parse(const char *name, const void *bytes, size_t size, earshot
 }
 
 static json_t *read_and_parse(FILE *stream, const char *path, earshot_error *error) {
-  struct stat status;
-  size_t size = fstat(fileno(stream), &status) == 0 ? (size_t)status.st_size : 0;
+  size_t size = fseeko(stream, 0, SEEK_END) == 0 ? (size_t)ftello(stream) : 0;
+  rewind(stream);
   if (size > (size_t)MAX_DOCUMENT_MB << 20) {
     error_set(error, EARSHOT_ERROR_INVALID, "%s: larger than the limit of %d MB", path,
               MAX_DOCUMENT_MB);
@@ -44,20 +43,39 @@ static json_t *read_and_parse(FILE *stream, const char *path, earshot_error *err
 }
 
 json_t *document_load(const char *path, earshot_error *error) {
-  FILE *stream = input_open(path, error);
+  return document_read(input_open(path, error), path, error);
+}
+
+json_t *document_read(FILE *stream, const char *name, earshot_error *error) {
   if (!stream) {
     if (error && error->status == EARSHOT_ERROR_SYSTEM)
       error->status = EARSHOT_ERROR_INVALID;
     return NULL;
   }
-  json_t *document = read_and_parse(stream, path, error);
+  json_t *document = read_and_parse(stream, name, error);
   fclose(stream);
   return document;
 }
 
-bool document_print(const json_t *document, FILE *stream) {
-  return document && json_dumpf(document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0 &&
+static bool print_indented(const json_t *document, size_t indent, FILE *stream) {
+  return document &&
+         json_dumpf(document, stream, JSON_INDENT(indent) | JSON_REAL_PRECISION(15)) == 0 &&
          fputc('\n', stream) != EOF;
+}
+
+bool document_print(const json_t *document, FILE *stream) {
+  return print_indented(document, 2, stream);
+}
+
+bool document_print_like(const json_t *document, const char *path, FILE *stream) {
+  char start[64] = "";
+  FILE *old = input_open(path, NULL);
+  if (old) {
+    start[fread(start, 1, sizeof start - 1, old)] = '\0';
+    fclose(old);
+  }
+  size_t indent = strchr(start, '\n') ? strspn(strchr(start, '\n') + 1, " ") : 0;
+  return print_indented(document, indent > 0 && indent <= 8 ? indent : 2, stream);
 }
 
 bool document_save(const json_t *document, const char *path, earshot_error *error) {
@@ -66,7 +84,8 @@ bool document_save(const json_t *document, const char *path, earshot_error *erro
     return fail_memory(error);
   return output_open(&file, path, error) &&
          output_close(&file,
-                      document_print(document, file.stream) || fail_system(error, "write", path),
+                      document_print_like(document, path, file.stream) ||
+                          fail_system(error, "write", path),
                       error);
 }
 

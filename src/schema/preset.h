@@ -8,11 +8,16 @@
 
 struct earshot_preset {
   json_t *sections;
-  char name[]; // what errors call it
+  json_t *overrides; // all that was laid over the defaults
+  char name[];       // what errors call it
 };
 
 // A private copy of `preset`, or of the defaults when that is NULL.
 earshot_preset *preset_copy(const earshot_preset *preset, earshot_error *error);
+
+// A new preset: `base` with `overrides`, which come from the file `name`, laid over it.
+earshot_preset *preset_overlay(const earshot_preset *base, json_t *overrides, const char *name,
+                               earshot_error *error);
 
 // Texts in `target` stay valid while the preset does; lists are allocated from `memory`.
 bool preset_read(const earshot_preset *preset, const char *name, const field *table, void *target,

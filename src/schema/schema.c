@@ -1,6 +1,7 @@
 #include "schema/schema.h"
 
 #include "base/path.h"
+#include "base/random.h"
 #include "base/text.h"
 
 #include <jansson.h>
@@ -226,6 +227,20 @@ static void set_fallback(const field *row, char *target) {
       set_fallback(inner, target + inner->offset);
 }
 
+uint64_t schema_fingerprint(const field *table, const void *source, uint64_t seed) {
+  static const size_t sizes[] = {[FIELD_BOOL] = sizeof(bool),
+                                 [FIELD_INT] = sizeof(int),
+                                 [FIELD_NUMBER] = sizeof(double),
+                                 [FIELD_CHOICE] = sizeof(int),
+                                 [FIELD_RANGE] = 2 * sizeof(double)};
+  for (const field *row = table; row->key; row++) {
+    const char *value = (const char *)source + row->offset;
+    seed = row->type == FIELD_OBJECT ? schema_fingerprint(row->inner, value, seed)
+                                     : hash_bytes(seed, value, sizes[row->type]);
+  }
+  return seed;
+}
+
 static bool unknown_key(schema_reader *reader, const place *at, const field *table) {
   if (name_index_find(&reader->warned, at->key))
     return true;
@@ -254,7 +269,7 @@ bool schema_read(schema_reader *reader, const place *at, json_t *object, const f
     if (!row->key) {
       if (!unknown_key(reader, AT_KEY(at, key), table))
         return false;
-    } else if ((row->required || !json_is_null(value)) &&
+    } else if ((row->required || reader->null_is_a_value || !json_is_null(value)) &&
                !read_value(reader, AT_KEY(at, key), value, row, (char *)target + row->offset)) {
       return false;
     }

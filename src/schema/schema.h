@@ -56,6 +56,7 @@ typedef struct field {
 #define MAP_FIELD(owner, member, item)                                                             \
   FIELD(owner, member, FIELD_MAP), .size = sizeof *((owner *)0)->member.items, .inner = (item)
 #define OBJECT_ITEM(table) (&(const field){.type = FIELD_OBJECT, .inner = (table)})
+#define NUMBER_ITEM(low, high) (&(const field){.type = FIELD_NUMBER, .min = (low), .max = (high)})
 #define TEXT_ITEM (&(const field){.type = FIELD_TEXT})
 
 // A step on the way from a document's root, which is NULL, to a value.
@@ -73,14 +74,18 @@ typedef struct schema_reader {
   arena *memory;
   earshot_error *error;
   const earshot_log *log;
-  bool overlay;      // an absent key leaves the target as it is, rather than at its fallback
-  bool foreign_keys; // the file belongs to the game: an unknown key is a warning, given once
+  bool overlay;         // an absent key leaves the target as it is, rather than at its fallback
+  bool foreign_keys;    // the file belongs to the game: an unknown key is a warning, given once
+  bool null_is_a_value; // rather than the same as absent; in a map it still removes an entry
   name_index warned;
 } schema_reader;
 
 // Reads an object into a zeroed target. A null value counts as absent.
 bool schema_read(schema_reader *reader, const place *at, json_t *object, const field *table,
                  void *target);
+
+// A hash of the values in a struct whose table has only numbers, choices and objects of those.
+uint64_t schema_fingerprint(const field *table, const void *source, uint64_t seed);
 
 void schema_error(const schema_reader *reader, const place *at, const char *format, ...)
     PRINTF_LIKE(3, 4);

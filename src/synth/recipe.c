@@ -1,5 +1,6 @@
 #include "synth/recipe.h"
 
+#include "base/clip.h"
 #include "base/path.h"
 
 #include <stdlib.h>
@@ -8,8 +9,6 @@
 
 // The most audio, in seconds, that the strikes of one sound may add up to.
 #define MOST_WORK_SECONDS 100000.0
-
-#define NUMBER_ITEM(low, high) (&(const field){.type = FIELD_NUMBER, .min = (low), .max = (high)})
 
 static const field mode_fields[] = {{NUMBER_FIELD(body_mode, hz, 1, 24000), .required = true},
                                     {NUMBER_FIELD(body_mode, decay, 0.001, 60), .required = true},
@@ -40,7 +39,7 @@ static const field grain_fields[] = {
 static const field layer_fields[] = {
     {CHOICE_FIELD(layer, source,
                   ((const char *const[]){"sine", "triangle", "saw", "square", "white", "pink",
-                                         "brown", "modes", NULL})),
+                                         "brown", "modes", "slice", NULL})),
      .required = true},
     {LIST_FIELD(layer, hz, NUMBER_ITEM(1, 24000)), .or_single = true},
     {LIST_FIELD(layer, swell_db, NUMBER_ITEM(-120, 40))},
@@ -55,12 +54,20 @@ static const field layer_fields[] = {
     {LIST_FIELD(layer, filters, OBJECT_ITEM(filter_fields))},
     {OBJECT_FIELD(layer, vibrato, wobble_fields)},
     {OBJECT_FIELD(layer, tremolo, wobble_fields)},
+    {FIELD(layer, file, FIELD_PATH)},
+    {RANGE_FIELD(layer, from, 0, CLIP_MAX_HOURS * 3600)},
     {TEXT_FIELD(layer, notes)},
     {NUMBER_FIELD(layer, beat, 0.01, 60), .fallback = 0.5},
     {OBJECT_FIELD(layer, grains, grain_fields)},
     {0}};
 
+static const field tail_fields[] = {{NUMBER_FIELD(struct tail, decay, 0.05, 30), .required = true},
+                                    {NUMBER_FIELD(struct tail, level_db, -60, 20), .fallback = -12},
+                                    {NUMBER_FIELD(struct tail, damping, 0, 1), .fallback = 0.5},
+                                    {0}};
+
 static const field sound_fields[] = {
+    {OBJECT_FIELD(sound, tail, tail_fields)},
     {TEXT_FIELD(sound, id), .required = true},
     {FIELD(sound, path, FIELD_PATH)},
     {NUMBER_FIELD(sound, duration, 0.005, LONGEST_SECONDS), .required = true},
@@ -136,6 +143,14 @@ static bool check_layer(schema_reader *reader, const place *at, const sound *who
   if ((part->source == SOURCE_MODES) != (part->modes.count > 0) || part->modes.count > MAX_MODES)
     return schema_fail(reader, AT_KEY(at, "modes"),
                        "the source \"modes\", and no other, takes 1 to %d modes", MAX_MODES);
+  if ((part->source == SOURCE_SLICE) != (part->file != NULL))
+    return schema_fail(reader, AT_KEY(at, "file"),
+                       "the source \"slice\", and no other, takes a file");
+  if (part->file && !(part->file = path_join(
+                          reader->memory, path_folder(reader->memory, reader->file), part->file)))
+    return fail_memory(reader->error);
+  if (part->file && !path_exists(part->file))
+    return schema_fail(reader, AT_KEY(at, "file"), "%s is missing", part->file);
   if (part->filters.count > MAX_FILTERS)
     return schema_fail(reader, AT_KEY(at, "filters"), "a layer takes at most %d filters",
                        MAX_FILTERS);
@@ -178,6 +193,13 @@ static bool check_sound(schema_reader *reader, const place *at, sound *whole) {
              reader, at,
              "its layers, notes, grains and takes add up to %.0f s of audio; the limit is %.0f s",
              work * whole->takes, MOST_WORK_SECONDS);
+}
+
+bool sound_reads(const sound *whole, const char *path) {
+  EACH(part, whole->layers)
+    if (part->file && path_same_file(part->file, path))
+      return true;
+  return false;
 }
 
 bool recipe_read(recipe *out, json_t *document, const char *file, arena *memory,

@@ -13,7 +13,8 @@ typedef enum layer_source {
   SOURCE_WHITE,
   SOURCE_PINK,
   SOURCE_BROWN,
-  SOURCE_MODES
+  SOURCE_MODES,
+  SOURCE_SLICE
 } layer_source;
 
 typedef enum filter_type {
@@ -50,7 +51,8 @@ typedef struct layer {
   double level_db, pan, at, length, attack, decay, release;
   LIST(layer_filter) filters;
   wobble vibrato, tremolo;
-  const char *notes;
+  const char *notes, *file;
+  double from[2]; // where in the file a slice starts; each strike draws from this range
   double beat;
   struct grains {
     double per_second, jitter, pitch_spread, level_spread_db, pan_spread;
@@ -64,6 +66,9 @@ typedef struct sound {
   int channels, takes, seed;
   bool loop;
   LIST(layer) layers;
+  struct tail {
+    double decay, level_db, damping;
+  } tail;
   json_t *track, *cue;
 } sound;
 
@@ -73,6 +78,9 @@ typedef struct recipe {
   int version;
   LIST(sound) sounds;
 } recipe;
+
+// Whether the sound takes slices of this file.
+bool sound_reads(const sound *whole, const char *path);
 
 // The recipe borrows the document and the file's name.
 bool recipe_read(recipe *out, json_t *document, const char *file, arena *memory,

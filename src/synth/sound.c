@@ -2,10 +2,13 @@
 #include "synth/sound.h"
 
 #include "analysis/loudness.h"
+#include "codec/codec.h"
 #include "dsp/denormals.h"
 #include "dsp/fade.h"
+#include "dsp/fold.h"
 #include "dsp/true_peak.h"
 #include "synth/strike.h"
+#include "synth/tail.h"
 
 #include <string.h>
 
@@ -15,7 +18,7 @@
 
 typedef struct canvas {
   const sound *whole;
-  earshot_clip *clip, scratch;
+  earshot_clip *clip, scratch, recording;
   random_stream random;
   double pitch;
   earshot_error *error;
@@ -54,7 +57,8 @@ static bool play(canvas *state, const layer *part, strike hit, bool steady) {
   if (steady && part->hz.count == 1)
     hit.pitch =
         fmax(round(part->hz.items[0] * hit.pitch * hit.length), 1) / hit.length / part->hz.items[0];
-  strike_render(part, &hit, steady, SYNTH_RATE, &state->random, samples, count + overlap);
+  strike_render(part, &state->recording, &hit, steady, SYNTH_RATE, &state->random, samples,
+                count + overlap);
   crossfade(samples, samples + count, samples, overlap,
             part->source <= SOURCE_SQUARE && part->hz.count == 1 && part->vibrato.depth == 0);
   add_to_clip(state, samples, count, first, &hit);
@@ -80,7 +84,23 @@ static bool play_grains(canvas *state, const layer *part) {
   return true;
 }
 
+static bool load_recording(canvas *state, const layer *part) {
+  earshot_clip *recording = &state->recording;
+  bool loaded = codec_read_path(part->file, recording, state->error);
+  if (loaded)
+    clip_fold_to_mono(recording);
+  loaded = loaded && codec_resample(recording, SYNTH_RATE, false, state->error) &&
+           (part->from[1] * SYNTH_RATE < (double)recording->frames ||
+            fail(state->error, EARSHOT_ERROR_AUDIO, "it ends before %g s, where a slice starts",
+                 part->from[1]));
+  if (!loaded)
+    error_prefix(state->error, part->file);
+  return loaded;
+}
+
 static bool play_layer(canvas *state, const layer *part) {
+  if (part->file && !load_recording(state, part))
+    return false;
   if (part->grains.per_second > 0)
     return play_grains(state, part);
   EACH(note, part->score) {
@@ -136,7 +156,12 @@ static bool paint(canvas *state, int take) {
     if (!play_layer(state, part))
       return false;
   }
-  size_t fade = whole->loop ? 0 : seconds_to_frames(END_FADE_SECONDS, SYNTH_RATE);
+  if (!add_tail(&whole->tail, clip, state->error))
+    return false;
+  // A tail that outlasts the sound is brought down gently.
+  size_t fade = whole->loop ? 0
+                            : MAX(seconds_to_frames(END_FADE_SECONDS, SYNTH_RATE),
+                                  whole->tail.decay > 0 ? frames / 8 : 0);
   for (int c = 0; c < clip->channels; c++)
     fade_out(clip->plane[c] + frames - fade, fade);
   return set_overall_level(whole, clip, state->error);
@@ -147,6 +172,7 @@ bool sound_render(const sound *whole, int take, earshot_clip *clip, earshot_erro
   canvas state = {.whole = whole, .clip = clip, .error = error};
   bool painted = paint(&state, take);
   clip_release(&state.scratch);
+  clip_release(&state.recording);
   float_mode_set(mode);
   return painted;
 }

@@ -140,13 +140,30 @@ static float envelope_at(const layer *part, const strike *hit, bool steady, doub
   return (float)(left < part->release ? gain * ease(left / part->release) : gain);
 }
 
-void strike_render(const layer *part, const strike *hit, bool steady, int rate,
-                   random_stream *random, float *out, size_t frames) {
+// Catmull-Rom, like the mixer, but on floats. Past the recording's end there is silence.
+static void cut_slice(const earshot_clip *recording, double from, double pitch, float *out,
+                      size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    double position = round(from * recording->rate) + (double)i * pitch,
+           t = position - floor(position);
+    const float *x = recording->plane[0] + MIN((size_t)position, recording->frames + 2);
+    out[i] = (float)(x[0] + t / 2 *
+                                (x[1] - x[-1] +
+                                 t * (2 * x[-1] - 5 * x[0] + 4 * x[1] - x[2] +
+                                      t * (3 * (x[0] - x[1]) + x[2] - x[-1]))));
+  }
+}
+
+void strike_render(const layer *part, const earshot_clip *recording, const strike *hit, bool steady,
+                   int rate, random_stream *random, float *out, size_t frames) {
   size_t cells = cells_for(frames);
   if (part->source <= SOURCE_SQUARE)
     oscillate(part, hit, rate, out, cells);
   else if (part->source == SOURCE_MODES)
     ring_modes(part, hit, rate, out, cells);
+  else if (part->source == SOURCE_SLICE)
+    cut_slice(recording, random_between(random, part->from[0], part->from[1]), hit->pitch, out,
+              cells * CELL);
   else
     make_noise(part->source, rate, random, out, cells * CELL);
   apply_filters(part, hit, rate, out, cells);

@@ -17,5 +17,7 @@ cost time_command(int runs, const char *before, const char *command);
 const char *bench_library(void);
 
 void bench_master(void);
+void bench_mixer(void);
+void bench_engine(void);
 
 #endif

@@ -42,7 +42,7 @@ int main(int argc, char **argv) {
   const struct {
     const char *name;
     void (*run)(void);
-  } benchmarks[] = {{"master", bench_master}};
+  } benchmarks[] = {{"master", bench_master}, {"mixer", bench_mixer}, {"engine", bench_engine}};
   setvbuf(stdout, NULL, _IOLBF, 0);
   for (size_t i = 0; i < COUNT(benchmarks); i++) {
     if (argc > 1 && strcmp(argv[1], benchmarks[i].name) != 0)

@@ -71,9 +71,10 @@ Test(reading, a_chain_is_read_whole_and_damage_is_found) {
 }
 
 Test(reading, vorbis_surround_has_its_own_order) {
-  write_as("surround.ogg", silence(48000, 6, 0.1), SF_FORMAT_OGG | SF_FORMAT_VORBIS);
-  const speaker order[] = {SPEAKER_LEFT,          SPEAKER_CENTRE,         SPEAKER_RIGHT,
-                           SPEAKER_LEFT_SURROUND, SPEAKER_RIGHT_SURROUND, SPEAKER_LFE};
+  write_as("surround.ogg", silence(48000, 8, 0.1), SF_FORMAT_OGG | SF_FORMAT_VORBIS);
+  const speaker order[] = {
+      SPEAKER_LEFT,           SPEAKER_CENTRE,        SPEAKER_RIGHT,          SPEAKER_LEFT_SURROUND,
+      SPEAKER_RIGHT_SURROUND, SPEAKER_LEFT_SURROUND, SPEAKER_RIGHT_SURROUND, SPEAKER_LFE};
   cr_expect_arr_eq(read_clip("surround.ogg")->speakers, order, sizeof order);
 }
 

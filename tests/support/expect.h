@@ -9,13 +9,16 @@
 
 #define expect_between(value, low, high)                                                           \
   do {                                                                                             \
-    double found_ = (double)(value);                                                               \
-    cr_expect(found_ >= (low) && found_ <= (high), "%s is %.9g, not %.9g to %.9g", #value, found_, \
-              (double)(low), (double)(high));                                                      \
+    const __auto_type given_low_ = (low);                                                          \
+    const __auto_type given_high_ = (high);                                                        \
+    const __auto_type value_ = (value);                                                            \
+    const double found_ = (double)value_, low_ = (double)given_low_, high_ = (double)given_high_;  \
+    cr_expect(found_ >= low_ && found_ <= high_, "%s is %.9g, not %.9g to %.9g", #value, found_,   \
+              low_, high_);                                                                        \
   } while (0)
 #define expect_near(value, wanted, within)                                                         \
   expect_between(value, (wanted) - (within), (wanted) + (within))
-#define expect_equal(value, wanted) expect_between(value, (double)(wanted), (double)(wanted))
+#define expect_equal(value, wanted) expect_between(value, wanted, wanted)
 #define expect_at_most(value, high) expect_between(value, -INFINITY, high)
 #define expect_at_least(value, low) expect_between(value, low, INFINITY)
 #define expect_contains(text, part)                                                                \

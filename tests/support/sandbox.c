@@ -53,15 +53,20 @@ void write_bytes(const char *path, const void *bytes, size_t size) {
        output_close(&file, fwrite(bytes, 1, size, file.stream) == size, NULL));
 }
 
+const char *with_double_quotes(const char *text) {
+  char *copy = TEXT("%s", text);
+  for (char *quote = copy; (quote = strchr(quote, '\''));)
+    *quote = '"';
+  return copy;
+}
+
 void write_json(const char *path, const char *format, ...) {
   char *text;
   va_list arguments;
   va_start(arguments, format);
   MUST(vasprintf(&text, format, arguments) >= 0);
   va_end(arguments);
-  for (char *quote = text; (quote = strchr(quote, '\''));)
-    *quote = '"';
-  write_bytes(path, text, strlen(text));
+  write_bytes(path, with_double_quotes(text), strlen(text));
   free(text);
 }
 

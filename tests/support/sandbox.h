@@ -24,6 +24,8 @@ void write_bytes(const char *path, const void *bytes, size_t size);
 // Single quotes become double ones, which keeps JSON readable inside C.
 void write_json(const char *path, const char *format, ...) PRINTF_LIKE(2, 3);
 
+const char *with_double_quotes(const char *text);
+
 // As float WAV, so that nothing is lost.
 void write_clip(const char *path, const earshot_clip *clip);
 

@@ -22,7 +22,8 @@ earshot_clip *add_noise(earshot_clip *clip, double peak_db, uint64_t seed, doubl
 earshot_clip *add_offset(earshot_clip *clip, double value);
 
 // Noise that falls 6 dB an octave above `corner_hz`.
-earshot_clip *dark_noise(int rate, double seconds, double corner_hz, double rms_db, uint64_t seed);
+earshot_clip *dark_noise(int rate, double seconds, double corner_hz, double level_db,
+                         uint64_t seed);
 
 double reference_lufs(const earshot_clip *clip);
 double reference_true_peak_db(const earshot_clip *clip, bool looped);

@@ -1,5 +1,5 @@
 // Run under ThreadSanitizer: several workers decode, measure and master at once.
-#include "batch/steps.h"
+#include "batch/master.h"
 #include "support/sandbox.h"
 
 #include <sndfile.h>
@@ -16,7 +16,7 @@ int main(void) {
   MUST(batch_discover(
       &files, &(batch_options){.preset = preset, .output_folder = "out", .material = -1, .jobs = 4},
       (const char *[]){"music"}, 1, NULL));
-  MUST(batch_master(&files, &(earshot_encoding){0}, NULL) && files.assets.count == 24 &&
+  MUST(batch_master(&files, &(master_job){0}, NULL) && files.assets.count == 24 &&
        batch_failures(&files) == 0);
   for (int i = 0; i < 24; i++)
     MUST(fabs(reference_lufs(read_clip(TEXT("out/%d.wav", i))) + 15) < 0.1);

@@ -21,6 +21,12 @@ void KERNEL(apply_band_gains)(float *signal, const float *band, size_t cells, co
   }
 }
 
+void KERNEL(add_scaled)(const float *in, float *out, size_t cells, float gain, float slope) {
+  floats index = lane_numbers(0);
+  for (size_t i = 0; i < cells * CELL; i += WIDTH, index += WIDTH)
+    store(out + i, load(out + i) + load(in + i) * (gain + index * slope));
+}
+
 // Triangular between -1 and 1, from the two halves of a hash.
 INLINE floats dither_at(words position) {
   words hash = position * 0x9E3779B1U;
