@@ -38,14 +38,14 @@ FLAGS_avx512 := -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1:%=%/*.c)))
 KERNELS := $(foreach level,$(LEVELS),$(patsubst %.o,%.$(level).o,$(call objects,src/dsp/vector)))
-RUNTIME := $(call objects,$(addprefix src/,base dsp schema codec mix cue bank engine director)) \
+RUNTIME := $(call objects,$(addprefix src/,base dsp schema codec mix cue bank engine director probe)) \
   $(BUILD)/src/master/profile.o $(BUILD)/embedded_presets.o $(KERNELS)
 RUNTIME_LIBRARY := $(RUNTIME) $(call objects,src/bank/runtime)
 LIBRARY := $(sort $(RUNTIME) $(call objects,src/analysis src/master src/bank/full))
 TOOLS := $(call objects,$(addprefix src/,synth scenario batch check review device)) $(BUILD)/embedded_pages.o
 CLI := $(call objects,src/cli src/cli/play)
 SUPPORT := $(call objects,tests/support)
-TESTS := $(call objects,$(filter-out tests/support tests/bench tests/threads,$(wildcard tests/*)))
+TESTS := $(call objects,$(filter-out tests/support tests/bench tests/fuzz tests/threads,$(wildcard tests/*)))
 THREAD_TESTS := $(patsubst %.o,%,$(call objects,tests/threads))
 BENCH := $(call objects,tests/bench)
 
@@ -140,9 +140,9 @@ demo: $(BUILD)/earshot
 	$(BUILD)/earshot synth recipes -o $(DEMO)
 
 # Status 1 means that some files failed; the page lists them and shows the rest.
-audio-preview: $(BUILD)/earshot $(if $(filter $(DEMO),$(AUDIO)),demo)
+audio-preview: demo
 	@test -e "$(AUDIO)" || { echo "AUDIO=$(AUDIO) does not exist" >&2; exit 2; }
-	$(BUILD)/earshot preview "$(AUDIO)" -o artifacts/audio_preview || [ $$? -eq 1 ]
+	$(BUILD)/earshot preview "$(AUDIO)" --scenarios recipes/scenarios -o artifacts/audio_preview || [ $$? -eq 1 ]
 
 audio-check: $(BUILD)/earshot $(if $(filter $(DEMO),$(AUDIO)),demo)
 	$(BUILD)/earshot check "$(AUDIO)" $(if $(filter $(DEMO),$(AUDIO)),--recipes recipes)

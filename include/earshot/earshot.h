@@ -9,7 +9,9 @@
 #include <earshot/error.h>
 #include <earshot/loading.h>
 #include <earshot/master.h>
+#include <earshot/physical.h>
 #include <earshot/preset.h>
+#include <earshot/probe.h>
 #include <earshot/profile.h>
 #include <earshot/settings.h>
 #include <earshot/sound.h>

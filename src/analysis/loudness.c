@@ -100,6 +100,12 @@ bool loudness_add(loudness_meter *meter, const earshot_clip *piece, earshot_erro
   return true;
 }
 
+double loudness_momentary(const loudness_meter *meter) {
+  double lufs = -INFINITY;
+  ebur128_loudness_momentary(meter->state, &lufs);
+  return lufs;
+}
+
 static bool conclude(loudness_meter *meter, loudness *result, earshot_error *error) {
   static const float silence[256 * CLIP_MAX_CHANNELS];
   size_t block = (meter->state->samplerate + 5) / 10 * 4;

@@ -20,6 +20,9 @@ loudness_meter *loudness_open(const earshot_clip *format, loudness_options optio
                               earshot_error *error);
 bool loudness_add(loudness_meter *meter, const earshot_clip *piece, earshot_error *error);
 
+// Of the last 400 ms.
+double loudness_momentary(const loudness_meter *meter);
+
 // Frees the meter. With `result`, it first gives the measurement, which can fail.
 bool loudness_close(loudness_meter *meter, loudness *result, earshot_error *error);
 

@@ -29,7 +29,7 @@ pcm *cache_find(clip_cache *cache, const cache_key *key) {
   const cached *entry = name_index_find(&cache->by_name, key->name);
   pcm *clip = entry && entry->version == key->version ? entry->clip : NULL;
   if (clip)
-    clip->holders++;
+    pcm_hold(clip);
   pthread_mutex_unlock(&cache->lock);
   return clip;
 }
@@ -40,7 +40,7 @@ void cache_keep(clip_cache *cache, const cache_key *key, pcm *clip) {
   pthread_mutex_lock(&cache->lock);
   cached *entry = name_index_intern(&cache->by_name, &cache->memory, key->name, sizeof *entry);
   if (entry) {
-    clip->holders++;
+    pcm_hold(clip);
     pcm_release(entry->clip);
     *entry = (cached){key->version, clip};
   }

@@ -69,3 +69,12 @@ bool list_make_room(arena *memory, void *list, size_t item_size) {
   memcpy(list, &grown, sizeof grown);
   return true;
 }
+
+bool list_extend(arena *memory, void *list, size_t item_size, size_t wanted) {
+  any_list grown;
+  memcpy(&grown, list, sizeof grown);
+  while (grown.count < wanted && list_make_room(memory, &grown, item_size))
+    grown.count++;
+  memcpy(list, &grown, sizeof grown);
+  return grown.count >= wanted;
+}

@@ -26,9 +26,13 @@ void arena_free(arena *memory);
 #define LIST_ADD(memory, list)                                                                     \
   (list_make_room(memory, (list), sizeof *(list)->items) ? &(list)->items[(list)->count++] : NULL)
 
+// Adds zeroed items until there are at least `wanted`. False when memory runs out.
+#define LIST_EXTEND(memory, list, wanted) list_extend(memory, (list), sizeof *(list)->items, wanted)
+
 typedef LIST(void) any_list;
 typedef LIST(const char *) text_list;
 
 bool list_make_room(arena *memory, void *list, size_t item_size);
+bool list_extend(arena *memory, void *list, size_t item_size, size_t wanted);
 
 #endif

@@ -27,6 +27,15 @@ void write_markdown_text(FILE *stream, const char *text) {
   }
 }
 
+void write_markdown_row(FILE *stream, const char *const cells[], size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    fputs("| ", stream);
+    write_markdown_text(stream, cells[i]);
+    fputc(' ', stream);
+  }
+  fputs("|\n", stream);
+}
+
 void write_csv_field(FILE *stream, const char *text) {
   fputs(*text && strchr("=+-@\t\r", *text) ? "\"'" : "\"", stream);
   for (; *text; text++) {

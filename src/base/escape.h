@@ -7,6 +7,8 @@
 void write_xml_text(FILE *stream, const char *text);
 void write_markdown_text(FILE *stream, const char *text);
 
+void write_markdown_row(FILE *stream, const char *const cells[], size_t count);
+
 // Quoted, and with a leading sign that a spreadsheet would take for a formula disarmed.
 void write_csv_field(FILE *stream, const char *text);
 

@@ -23,12 +23,12 @@ static inline double random_between(random_stream *stream, double low, double hi
 }
 
 static inline uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size) {
-  random_stream mixer = {seed};
-  uint64_t hash = random_next(&mixer);
+  random_stream stirrer = {seed};
+  uint64_t hash = random_next(&stirrer);
   for (size_t i = 0; i < size; i++)
     hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001B3U;
-  mixer.state = hash;
-  return random_next(&mixer);
+  stirrer.state = hash;
+  return random_next(&stirrer);
 }
 
 static inline uint64_t hash_text(uint64_t seed, const char *text) {

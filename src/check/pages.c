@@ -9,12 +9,12 @@
 #include <strings.h>
 
 static void write_row(FILE *stream, bool csv, const char *const cells[], size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    fputs(csv ? (i ? "," : "") : "| ", stream);
-    (csv ? write_csv_field : write_markdown_text)(stream, cells[i]);
-    fputs(csv ? "" : " ", stream);
+  if (!csv)
+    write_markdown_row(stream, cells, count);
+  for (size_t i = 0; csv && i < count; i++) {
+    write_csv_field(stream, cells[i]);
+    fputs(i + 1 < count ? "," : "\r\n", stream);
   }
-  fputs(csv ? "\r\n" : "|\n", stream);
 }
 
 static const char *answer(bool known, bool yes) {

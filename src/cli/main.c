@@ -6,6 +6,8 @@
 #include "director/rules.h"
 #include "engine/rules.h"
 #include "master/profile.h"
+#include "mix/physical.h"
+#include "review/rules.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -14,7 +16,8 @@
 
 static const command *const commands[] = {&analyse_command, &master_command, &preview_command,
                                           &render_command,  &play_command,   &convert_command,
-                                          &check_command,   &synth_command,  &import_command};
+                                          &check_command,   &test_command,   &diff_command,
+                                          &synth_command,   &import_command};
 
 static void print_overview(FILE *stream) {
   fputs("Usage: earshot COMMAND [OPTION]...\nWhat will the player hear?\n\n", stream);
@@ -31,6 +34,8 @@ static bool preset_is_valid(const earshot_preset *preset, earshot_error *error) 
                engine_rules_read(preset, &(engine_rules){0}, &memory, error) &&
                rule_set_read(preset, &(rule_set){0}, &memory, error) &&
                check_rules_read(preset, &(check_rules){0}, error) &&
+               physical_rules_read(preset, &(physical_rules){0}, &memory, error) &&
+               review_rules_read(preset, &(review_rules){0}, &memory, error) &&
                import_rules_read(preset, &(import_rules){0}, error);
   arena_free(&memory);
   return valid;

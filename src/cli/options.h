@@ -14,13 +14,15 @@ typedef struct options {
   size_t operand_count;
   const char *output, *preset_path, *listening, *library, *stems, *trace, *cue, *device, *junit,
       *wiring, *credits;
+  const char *report, *delivery, *to_library, *to_preset, *scenarios;
   const char *only, *replace, *add, *path, *match, *origin, *author, *licence;
   text_list sources, summaries, recipes;
-  int jobs, material, format, rate, bits, seed, buffer, quality, category;
+  int jobs, material, format, rate, bits, seed, buffer, quality, category, seeds;
   struct shard {
     int number, count;
   } shard;
-  bool json, quiet, no_dual_mono, report_only, watch, loop, list_devices, force, github, apply;
+  bool json, quiet, no_dual_mono, report_only, watch, loop, list_devices, force, github, apply,
+      audibility, markdown;
   earshot_preset *preset;
   arena memory;
 } options;
@@ -39,7 +41,7 @@ void options_print_help(const command *chosen);
 
 int usage_error(const command *chosen, const char *format, ...) PRINTF_LIKE(2, 3);
 
-extern const command import_command, play_command, convert_command, check_command, analyse_command,
-    master_command, preview_command, render_command, synth_command;
+extern const command test_command, diff_command, import_command, play_command, convert_command,
+    check_command, analyse_command, master_command, preview_command, render_command, synth_command;
 
 #endif

@@ -7,8 +7,7 @@ static void print_page_name(const batch *files, const options *given) {
 }
 
 static bool work(batch *files, const options *given, earshot_error *error) {
-  (void)given;
-  return preview_write(files, error);
+  return preview_write(files, given->scenarios, error);
 }
 
 static int run(const options *given) {
@@ -22,7 +21,7 @@ const command preview_command = {
     "preview",
     "PATH... -o DIR",
     "Render files before and after mastering, with a page to compare them",
-    "output material rate preset jobs json quiet",
+    "output scenarios material rate preset jobs json quiet",
     1,
     SIZE_MAX,
     run};

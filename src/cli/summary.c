@@ -18,6 +18,11 @@ static long long count_of(const json_t *counts, const char *key) {
   return json_integer_value(json_object_get(counts, key));
 }
 
+static const char *level_of(const json_t *object, const char *key, char text[32]) {
+  const json_t *value = json_object_get(object, key);
+  return level_text(json_is_number(value) ? json_number_value(value) : NAN, text);
+}
+
 static void print_counts(const char *name, const json_t *counts) {
   printf("%8lld %8lld %6lld  %s", count_of(counts, "requests"), count_of(counts, "accepted"),
          count_of(counts, "stolen"), name);
@@ -27,13 +32,15 @@ static void print_counts(const char *name, const json_t *counts) {
     printf("%s%lld %s", separator, json_integer_value(count), reason);
     separator = ", ";
   }
-  printf("%s%s\n", json_object_size(dropped) ? ")" : "",
+  fputs(json_object_size(dropped) ? ")" : "", stdout);
+  const char *masker = json_string_value(json_object_get(json_object_get(counts, "masker"), "cue"));
+  if (json_object_get(counts, "margin_db"))
+    printf("  (margin: median %s dB, worst %s dB%s%s)",
+           level_of(counts, "median_margin_db", (char[32]){0}),
+           level_of(counts, "margin_db", (char[32]){0}), masker ? " against " : "",
+           masker ? masker : "");
+  printf("%s\n",
          count_of(counts, "requests") && !count_of(counts, "accepted") ? "  NEVER HEARD" : "");
-}
-
-static const char *level_of(const json_t *output, const char *key, char text[32]) {
-  const json_t *value = json_object_get(output, key);
-  return level_text(json_is_number(value) ? json_number_value(value) : NAN, text);
 }
 
 static void print_table(json_t *summary) {

@@ -18,15 +18,15 @@ size_t reverb_size(int rate) {
   return size;
 }
 
-void reverb_init(reverb *room, float *memory, int rate) {
-  *room = (reverb){.rate = rate};
+void reverb_init(reverb_network *room, float *memory, int rate) {
+  *room = (reverb_network){.rate = rate};
   for (int line = 0; line < REVERB_LINES; memory += line_length(line++, rate)) {
     room->lines[line].samples = memory;
     room->lines[line].length = line_length(line, rate);
   }
 }
 
-void reverb_tune(reverb *room, double decay, double damping) {
+void reverb_tune(reverb_network *room, double decay, double damping) {
   double kept = 0, spread = 2 - 2 * cos(2 * M_PI * MIN(8000.0 / room->rate, 0.5));
   for (struct reverb_line *line = room->lines; line < room->lines + REVERB_LINES; line++) {
     double seconds = (double)line->length / room->rate, gain = decay_over(seconds, decay),
@@ -67,7 +67,7 @@ static void butterfly(float *restrict a, float *restrict b) {
   }
 }
 
-void reverb_run(reverb *room, const float *in, float out[2][REVERB_BLOCK]) {
+void reverb_run(reverb_network *room, const float *in, float out[2][REVERB_BLOCK]) {
   float taps[REVERB_LINES][REVERB_BLOCK];
   for (int line = 0; line < REVERB_LINES; line++)
     read_line(&room->lines[line], taps[line]);

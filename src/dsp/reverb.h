@@ -6,23 +6,23 @@
 
 enum { REVERB_LINES = 16, REVERB_BLOCK = 256 };
 
-typedef struct reverb {
+typedef struct reverb_network {
   int rate;
   float input_gain;
   struct reverb_line {
     float *samples, now, before, last; // the two gains are a gentle low-pass
     size_t length, at;
   } lines[REVERB_LINES];
-} reverb;
+} reverb_network;
 
 // The floats of zeroed memory that reverb_init needs.
 size_t reverb_size(int rate);
-void reverb_init(reverb *room, float *memory, int rate);
+void reverb_init(reverb_network *room, float *memory, int rate);
 
 // `decay` is the seconds to fall 60 dB. With `damping` at 1, 8 kHz dies five times as fast.
-void reverb_tune(reverb *room, double decay, double damping);
+void reverb_tune(reverb_network *room, double decay, double damping);
 
 // One block. It overwrites `out`.
-void reverb_run(reverb *room, const float *in, float out[2][REVERB_BLOCK]);
+void reverb_run(reverb_network *room, const float *in, float out[2][REVERB_BLOCK]);
 
 #endif

@@ -1,5 +1,6 @@
 // The one clock, and what the engine does as it moves.
 #include "engine/capture.h"
+#include "engine/contacts.h"
 #include "engine/ledger.h"
 
 #include "engine/residency.h"
@@ -25,11 +26,24 @@ void engine_settle(earshot_engine *engine) {
     capture_event(engine, json_pack("{sb}", "update", true));
 }
 
-void engine_enter(earshot_engine *engine) {
-  pthread_mutex_lock(&engine->lock);
+static void catch_up(earshot_engine *engine) {
   read_clock(engine);
   engine_settle(engine);
   residency_catch_up(engine);
+  contacts_catch_up(engine);
+}
+
+void engine_enter(earshot_engine *engine) {
+  pthread_mutex_lock(&engine->lock);
+  catch_up(engine);
+}
+
+bool engine_try_enter(earshot_engine *engine) {
+  // A scenario's contacts must fall on their frames, even while a viewer is asking something.
+  if ((engine->setup.on_timeline ? pthread_mutex_lock : pthread_mutex_trylock)(&engine->lock) != 0)
+    return false;
+  catch_up(engine);
+  return true;
 }
 
 void engine_leave(earshot_engine *engine) {

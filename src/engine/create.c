@@ -1,6 +1,7 @@
 #include "bank/prepare.h"
 #include "base/parallel.h"
 #include "engine/capture.h"
+#include "engine/contacts.h"
 #include "engine/ledger.h"
 #include "engine/residency.h"
 #include "engine/tally.h"
@@ -21,6 +22,7 @@ static bool read_rules(earshot_engine *engine, const earshot_config *config, ear
   if (!(engine->preset = preset_copy(config->preset, error)) ||
       !engine_rules_read(engine->preset, rules, &engine->memory, error) ||
       !mix_rules_read(engine->preset, &engine->mix, &engine->memory, error) ||
+      !physical_rules_read(engine->preset, &engine->physical, &engine->memory, error) ||
       !mastering_rules_read(engine->preset, &engine->mastering, &engine->memory, error) ||
       !take_setting(config->rate, MIN_ENGINE_RATE, MAX_ENGINE_RATE, "the rate", &rules->rate,
                     error))
@@ -42,6 +44,7 @@ static bool read_rules(earshot_engine *engine, const earshot_config *config, ear
   for (int i = 0; i < EARSHOT_SLIDER_COUNT; i++)
     engine->sliders[i] = (float)rules->sliders.of[i];
   engine->stop_frames = (uint32_t)engine_frames(engine, rules->stop_fade_ms / 1000);
+  engine->change_frames = (uint32_t)engine_frames(engine, engine->physical.change_ms / 1000);
   engine->ramp_frames = (uint32_t)engine_frames(engine, rules->ramp_ms / 1000);
   return true;
 }
@@ -84,10 +87,10 @@ static bool start(earshot_engine *engine, const earshot_config *config, earshot_
   if (!read_rules(engine, config, error) ||
       !take_setting(config->workers, 1, MAX_WORKERS, "workers", &workers, error) ||
       !library_open(&engine->source, config, error) || !link_catalogues(engine, error) ||
-      !(ledger_create(engine) || fail_memory(error)))
+      !((ledger_create(engine) && contacts_create(engine)) || fail_memory(error)))
     return false;
-  engine->mixer = mixer_create(&engine->mix, engine->rules.rate, engine->ledger.slot_count,
-                               engine->setup.tap, error);
+  engine->mixer = mixer_create(&engine->mix, &engine->physical, engine->rules.rate,
+                               engine->ledger.slot_count, engine->setup.tap, error);
   if (!engine->mixer)
     return false;
   engine->mixer->listening = engine->listening;

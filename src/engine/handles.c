@@ -1,5 +1,6 @@
 // Calls that change sounds that are playing.
 #include "engine/capture.h"
+#include "engine/contacts.h"
 #include "engine/ledger.h"
 
 void earshot_stop(earshot_engine *engine, earshot_handle handle, float seconds) {
@@ -25,6 +26,7 @@ void earshot_stop_all(earshot_engine *engine, float seconds) {
   if (engine->capture)
     capture_change(engine, json_pack("{sb}", "stop_all", true), seconds);
   ledger_stop_all(engine, NULL, seconds);
+  contacts_stop_all(engine);
   engine_leave(engine);
 }
 

@@ -3,6 +3,7 @@
 
 #include "engine/request.h"
 #include "engine/residency.h"
+#include "engine/tally.h"
 
 #define GENERATION ((earshot_handle)1 << 32)
 
@@ -159,11 +160,9 @@ admission ledger_admit(earshot_engine *engine, contender *rank, const track_stat
              : verdict;
 }
 
-static void evict(earshot_engine *engine, instance *victim) {
-  if (!victim->leaving) {
-    victim->asked.tally->stolen++;
-    engine->stats.stolen++;
-  }
+static void evict(earshot_engine *engine, instance *victim, const instance *thief) {
+  if (!victim->leaving)
+    tally_steal(engine, victim->asked.tally, victim->handle, thief->asked.tally->id);
   if (victim->loops && !victim->leaving)
     ledger_unvoice(engine, victim);
   else
@@ -182,7 +181,7 @@ static ramp opening_fade(const earshot_engine *engine, const instance *sound) {
 void ledger_voice(earshot_engine *engine, instance *sound, admission granted) {
   voice_ledger *ledger = &engine->ledger;
   if (granted.rival >= 0)
-    evict(engine, ledger->voiced[granted.rival]);
+    evict(engine, ledger->voiced[granted.rival], sound);
   unlist_unvoiced(ledger, sound);
   sound->phase = PHASE_VOICED;
   sound->voiced_at = engine->now;
@@ -202,6 +201,12 @@ void ledger_voice(earshot_engine *engine, instance *sound, admission granted) {
       .loops = sound->loops,
       .equal_power = sound->asked.kind == EARSHOT_MUSIC,
       .tag = sound->handle};
+  start.muffle.value = start.muffle.target = sound->muffle = instance_muffle(engine, sound);
+  start.send.value = start.send.target = sound->send = sound->acoustics.send;
+  start.in_room = sound->muffle > 0 || sound->send > 0;
+  sound->probed = false;
+  if (engine->on_new_voice && (sound->spatial || sound->loops))
+    sem_post(engine->on_new_voice);
   engine_send(engine, (mix_command){.kind = COMMAND_START, .slot = sound->slot, .start = start});
   ledger_plan_ahead(engine, sound);
 }

@@ -38,6 +38,9 @@ void instance_catch_up(const earshot_engine *engine, instance *sound);
 void placed_gains(const earshot_engine *engine, category kind, float gain,
                   const earshot_vector *position, float sides[2]);
 
+// The same for an instance, with its acoustics.
+void place_instance(const earshot_engine *engine, const instance *sound, float sides[2]);
+
 static inline bool is_audible(const earshot_engine *engine, const float sides[2], float volume) {
   return MAX(sides[0], sides[1]) * volume > engine->rules.inaudible_gain;
 }

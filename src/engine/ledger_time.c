@@ -13,9 +13,15 @@ void placed_gains(const earshot_engine *engine, category kind, float gain,
     sides[c] *= gain * engine->sliders[kind] * engine->sliders[EARSHOT_SLIDER_MASTER];
 }
 
-static void place_instance(const earshot_engine *engine, const instance *sound, float sides[2]) {
+void place_instance(const earshot_engine *engine, const instance *sound, float sides[2]) {
   placed_gains(engine, sound->rank.category, sound->gain,
                sound->spatial ? &sound->asked.options.position : NULL, sides);
+  if (!sound->has_acoustics)
+    return;
+  float through[2];
+  pan_gains(sound->acoustics.pan, db_to_gain(-sound->acoustics.loss_db), through);
+  for (int c = 0; c < 2; c++)
+    sides[c] *= through[c];
 }
 
 void instance_catch_up(const earshot_engine *engine, instance *sound) {
@@ -56,13 +62,21 @@ void ledger_refresh(earshot_engine *engine, instance *sound) {
     return;
   }
   instance_catch_up(engine, sound);
-  mix_command changes[3], *change = changes;
+  mix_command changes[4], *change = changes;
   float sides[2];
   place_instance(engine, sound, sides);
   if (sides[0] != sound->sides[0] || sides[1] != sound->sides[1])
-    *change++ = (mix_command){
-        .kind = COMMAND_SIDES, .frames = engine->ramp_frames, .gains = {sides[0], sides[1]}};
+    *change++ =
+        (mix_command){.kind = COMMAND_SIDES,
+                      .frames = sound->has_acoustics ? engine->change_frames : engine->ramp_frames,
+                      .gains = {sides[0], sides[1]}};
   memcpy(sound->sides, sides, sizeof sides);
+  float muffle = instance_muffle(engine, sound);
+  if (muffle != sound->muffle || sound->acoustics.send != sound->send)
+    *change++ =
+        (mix_command){.kind = COMMAND_ACOUSTICS,
+                      .frames = engine->change_frames,
+                      .gains = {sound->muffle = muffle, sound->send = sound->acoustics.send}};
   if (sound->volume_frames) {
     ramp_to(&sound->volume, sound->asked.options.volume, sound->volume_frames);
     *change++ = (mix_command){
@@ -85,6 +99,8 @@ void ledger_refresh(earshot_engine *engine, instance *sound) {
 
 void ledger_refresh_all(earshot_engine *engine) {
   engine->unsent = false;
+  if (engine->reverb_unsent)
+    engine_send_reverb(engine);
   engine->ledger.unsettled |= engine->ledger.unvoiced.count > 0;
   for (size_t slot = 0; slot < engine->ledger.playing.count; slot++)
     if (engine->ledger.voiced[slot])

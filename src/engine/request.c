@@ -176,6 +176,9 @@ static void commit(earshot_engine *engine, const request *asked, const decision 
     engine->music[asked->options.channel] = sound->handle;
   }
   if (made->has_voice) {
+    // A request that waited for its load may have been given acoustics meanwhile.
+    if (sound->has_acoustics)
+      place_instance(engine, sound, sound->sides);
     ledger_begin(engine, sound);
     ledger_voice(engine, sound, made->granted);
   } else {

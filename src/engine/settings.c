@@ -1,4 +1,5 @@
 #include "engine/capture.h"
+#include "engine/contacts.h"
 #include "engine/ledger.h"
 
 void earshot_set_slider(earshot_engine *engine, earshot_slider slider, float value) {
@@ -10,6 +11,7 @@ void earshot_set_slider(earshot_engine *engine, earshot_slider slider, float val
     capture_event(engine, json_pack("{s{sf}}", "sliders", slider_fields[slider].key,
                                     engine->sliders[slider]));
   ledger_refresh_all(engine);
+  contacts_send_volume(engine);
   engine_leave(engine);
 }
 

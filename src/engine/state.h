@@ -10,6 +10,7 @@
 #include "mix/mixer.h"
 
 #include <earshot/loading.h>
+#include <semaphore.h>
 
 #define NEVER UINT64_MAX
 #define MAX_FADE_SECONDS 3600.0
@@ -50,6 +51,7 @@ typedef struct request {
   tally *tally;
   const char *file;
   int line, bus;
+  bool is_contact;
 } request;
 
 typedef enum phase {
@@ -66,8 +68,10 @@ typedef struct instance {
   phase phase;
   request asked;
   contender rank;
-  bool loops, spatial, leaving;
-  float gain, pitch; // from the catalogues; the request's own are in `asked`
+  bool loops, spatial, leaving, has_acoustics, probed;
+  earshot_acoustics acoustics;
+  float muffle, send; // as the mixer was last told
+  float gain, pitch;  // from the catalogues; the request's own are in `asked`
   float sides[2];
   uint32_t volume_frames, pitch_frames; // the length of a change that the mixer has yet to hear of
   uint64_t began, voiced_at, fade_ends;
@@ -114,6 +118,9 @@ typedef struct engine_setup {
   landing landing;
   double load_delay;
   mix_tap tap;
+  // Is told of every steal, which the trace is not: a returning loop steals with no request.
+  void (*on_steal)(void *user, earshot_handle victim, const char *thief, uint64_t frame);
+  void *user;
 } engine_setup;
 
 typedef struct retired_clip {
@@ -127,6 +134,7 @@ struct earshot_engine {
   earshot_preset *preset;
   engine_rules rules;
   mix_rules mix;
+  physical_rules physical;
   mastering_rules mastering;
   engine_setup setup;
   library source;
@@ -136,7 +144,7 @@ struct earshot_engine {
   earshot_trace trace;
   int player;
   uint64_t seed, now, loads_due;
-  uint32_t stop_frames, ramp_frames;
+  uint32_t stop_frames, ramp_frames, change_frames;
   track_state *tracks;
   cue_state *cues;
   name_index tally_index;
@@ -148,7 +156,11 @@ struct earshot_engine {
   LIST(retired_clip) retired;
   float sliders[EARSHOT_SLIDER_COUNT];
   uint32_t listening;
-  bool has_listener, unsent;
+  struct contact_ledger *contacts;
+  earshot_reverb reverb;
+  float air;
+  sem_t *on_new_voice; // the prober's
+  bool has_listener, unsent, reverb_unsent;
   earshot_listener listener;
   char listener_mode[32];
   struct capture *capture;
@@ -163,6 +175,9 @@ earshot_engine *engine_create(const earshot_config *config, const engine_setup *
 // Every control call is between these two. Entering brings the engine up to the present.
 void engine_enter(earshot_engine *engine);
 void engine_leave(earshot_engine *engine);
+
+// Enters only if that needs no wait.
+bool engine_try_enter(earshot_engine *engine);
 
 // Ends what is over, and starts what can start.
 void engine_settle(earshot_engine *engine);
@@ -193,6 +208,15 @@ static inline track_state *engine_find_track(const earshot_engine *engine, const
 static inline bool vector_is_finite(earshot_vector v) {
   return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
+
+// As earshot_contacts. `source` gives the file, the line and the reason.
+void engine_contacts(earshot_engine *engine, const earshot_contact *contacts, size_t count,
+                     const earshot_trace_entry *source);
+
+// Where distance starts to dull a sound at `position`, or 0 if it does not.
+float air_corner_hz(const earshot_engine *engine, const earshot_vector *position);
+float instance_muffle(const earshot_engine *engine, const instance *sound);
+void engine_send_reverb(earshot_engine *engine);
 
 // Mutes the buses whose bits are set, for monitoring.
 void engine_silence_buses(earshot_engine *engine, uint32_t buses);

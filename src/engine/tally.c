@@ -78,7 +78,9 @@ static void warn_of_drop(earshot_engine *engine, const request *asked, earshot_o
   if (outcome != EARSHOT_UNBOUND || !first_time(asked->tally, WARNED_UNBOUND) || !engine->log.write)
     return;
   bool is_cue = asked->kind == EARSHOT_CUE;
-  if (asked->cue)
+  if (asked->is_contact)
+    log_warning(&engine->log, "%s: a contact names a material that the preset does not have", id);
+  else if (asked->cue)
     log_warning(&engine->log, "cue %s was asked for, but it is bound to nothing", id);
   else
     log_warning(&engine->log, "there is no %s \"%s\"; the nearest is \"%s\"",
@@ -103,6 +105,13 @@ void tally_outcome(earshot_engine *engine, const request *asked, earshot_trace_e
   entry->line = asked->line;
   entry->reason = asked->options.reason;
   engine->trace.write(engine->trace.user, entry);
+}
+
+void tally_steal(earshot_engine *engine, tally *victim, earshot_handle handle, const char *thief) {
+  victim->stolen++;
+  engine->stats.stolen++;
+  if (engine->setup.on_steal)
+    engine->setup.on_steal(engine->setup.user, handle, thief, engine->now);
 }
 
 size_t earshot_trace_print(const earshot_trace_entry *entry, char *text, size_t size) {

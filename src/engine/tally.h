@@ -13,6 +13,8 @@ bool tally_open(earshot_engine *engine, request *asked, const char *id);
 // Completes the entry, and counts and traces it.
 void tally_outcome(earshot_engine *engine, const request *asked, earshot_trace_entry *entry);
 
+void tally_steal(earshot_engine *engine, tally *victim, earshot_handle handle, const char *thief);
+
 json_t *engine_summary(earshot_engine *engine);
 
 #endif

@@ -16,18 +16,17 @@ static float target_gain(const mixer *state, size_t index, int dense_voices) {
 
 static void add_bus(mixer *state, size_t index, float from, float to) {
   mix_bus *bus = &state->buses[index];
-  output_stage *output = &state->output;
+
   float scale = PCM_SCALE * state->output_gain, gain = from * scale,
         slope = (to - from) * scale / BLOCK;
-  for (size_t c = 0; c < 2; c++) {
-    state->table->add_scaled(bus->samples[c], output->waiting[c] + output->delay, BLOCK_CELLS, gain,
-                             slope);
-    if (state->tap.stems)
-      state->table->add_scaled(bus->samples[c], output->waiting[2 + 2 * index + c] + output->delay,
-                               BLOCK_CELLS, gain, slope);
-  }
+  for (size_t c = 0; c < 2; c++)
+    output_add(state, index, c, bus->samples[c], gain, slope);
   memset(bus->samples, 0, sizeof bus->samples);
-  bus->used = false;
+  if (bus->sends && state->room.is_on)
+    state->table->add_scaled(bus->send, state->room.input, BLOCK_CELLS, gain, slope);
+  if (bus->sends)
+    memset(bus->send, 0, sizeof bus->send);
+  bus->used = bus->sends = false;
 }
 
 void buses_sum(mixer *state) {

@@ -11,7 +11,7 @@ static bool create_output(mixer *state, int rate) {
   output->detector = true_peak_filter();
   // One cell for the detector to see past a cell, and one for the gain at a cell's far end.
   output->delay = (size_t)(limiter_delay(&output->computer) + 2) * CELL;
-  output->plane_count = 2 + (state->tap.stems ? 2 * state->rules->buses.count : 0);
+  output->plane_count = 2 + (state->tap.stems ? 2 * (state->rules->buses.count + 1) : 0);
   output->gains[BLOCK_CELLS] = 1;
   output->waiting = arena_alloc(&state->memory, output->plane_count, sizeof(float *));
   output->ready = arena_alloc(&state->memory, output->plane_count, sizeof(float *));
@@ -28,12 +28,29 @@ static bool create_output(mixer *state, int rate) {
   return true;
 }
 
-mixer *mixer_create(const mix_rules *rules, int rate, size_t slots, mix_tap tap,
-                    earshot_error *error) {
+// Pages that are never touched cost nothing, so an engine with no contacts or reverb pays none.
+static bool create_physical(mixer *state) {
+  const struct contact_rules *contacts = &state->physical->contacts;
+  int bus = bus_named(state->rules, contacts->bus);
+  state->contacts.bus = bus >= 0 ? bus : state->rules->default_bus[CATEGORY_SFX];
+  state->contacts.bodies =
+      arena_alloc(&state->memory, (size_t)contacts->pool, sizeof(ringing_body));
+  state->contacts.active = arena_alloc(&state->memory, (size_t)contacts->pool, sizeof(uint32_t));
+  state->room.memory_size = reverb_size(state->rate);
+  state->room.memory = arena_alloc(&state->memory, state->room.memory_size, sizeof(float));
+  if (state->room.memory)
+    reverb_init(&state->room.network, state->room.memory, state->rate);
+  return state->contacts.bodies && state->contacts.active && state->room.memory;
+}
+
+mixer *mixer_create(const mix_rules *rules, const physical_rules *physical, int rate, size_t slots,
+                    mix_tap tap, earshot_error *error) {
   mixer *state = aligned_alloc(alignof(mixer), sizeof *state);
   if (state) {
     memset(state, 0, sizeof *state);
     state->rules = rules;
+    state->physical = physical;
+    state->rate = rate;
     state->table = kernels();
     state->tap = tap;
     state->glide_down = glide_step(rules->glide_down_ms, rate, BLOCK);
@@ -41,7 +58,7 @@ mixer *mixer_create(const mix_rules *rules, int rate, size_t slots, mix_tap tap,
     state->output_gain = (float)db_to_gain(rules->output_gain_db);
     state->slots = arena_alloc(&state->memory, slots, sizeof *state->slots);
     state->active = arena_alloc(&state->memory, slots, sizeof *state->active);
-    if (state->slots && state->active && create_output(state, rate) &&
+    if (state->slots && state->active && create_output(state, rate) && create_physical(state) &&
         queue_reserve(&state->queue, 2 * slots))
       return state;
   }

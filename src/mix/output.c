@@ -36,6 +36,16 @@ static void compute_gains(mixer *state) {
   }
 }
 
+void output_add(mixer *state, size_t stem, size_t channel, const float *samples, float gain,
+                float slope) {
+  output_stage *output = &state->output;
+  state->table->add_scaled(samples, output->waiting[channel] + output->delay, BLOCK_CELLS, gain,
+                           slope);
+  if (state->tap.stems)
+    state->table->add_scaled(samples, output->waiting[2 + 2 * stem + channel] + output->delay,
+                             BLOCK_CELLS, gain, slope);
+}
+
 void output_limit(mixer *state) {
   output_stage *output = &state->output;
   uint64_t end = atomic_load_explicit(&state->end, memory_order_relaxed);

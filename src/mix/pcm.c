@@ -63,6 +63,10 @@ static void build_tail(pcm *made, const earshot_clip *clip, bool loops, int16_t 
   }
 }
 
+void pcm_hold(pcm *clip) {
+  clip->holders++;
+}
+
 void pcm_release(pcm *clip) {
   if (clip && --clip->holders == 0)
     free(clip);

@@ -26,6 +26,7 @@ typedef struct pcm {
 
 // From a mono or stereo clip, which is left rounded to 16 bits. It starts with one holder.
 pcm *pcm_create(earshot_clip *clip, earshot_error *error);
+void pcm_hold(pcm *clip);
 void pcm_release(pcm *clip);
 
 #endif

@@ -4,8 +4,10 @@
 #define EARSHOT_MIX_QUEUE_H
 
 #include "base/arena.h"
+#include "mix/physical.h"
 #include "mix/voice.h"
 
+#include <earshot/physical.h>
 #include <stdatomic.h>
 
 typedef enum command_kind {
@@ -14,9 +16,14 @@ typedef enum command_kind {
   COMMAND_VOLUME,
   COMMAND_SIDES,
   COMMAND_PITCH,
+  COMMAND_ACOUSTICS,
   COMMAND_FORGET,
   COMMAND_LISTENING,
-  COMMAND_SILENCE_BUSES
+  COMMAND_SILENCE_BUSES,
+  COMMAND_REVERB,
+  COMMAND_CONTACT,
+  COMMAND_CONTACT_VOLUME,
+  COMMAND_STOP_CONTACTS
 } command_kind;
 
 typedef struct mix_command {
@@ -29,6 +36,11 @@ typedef struct mix_command {
     uint64_t step;
     const pcm *clip;
     uint32_t choice;
+    earshot_reverb reverb;
+    struct {
+      impact hit;
+      uint64_t tag;
+    } contact;
   };
 } mix_command;
 

@@ -7,8 +7,11 @@ static void render_up_to(mixer *state, mix_slot *slot, uint32_t offset) {
     return;
   mix_bus *bus = &state->buses[slot->voice.bus];
   bus->used = true;
-  voice_render(&slot->voice, state->table, bus->samples[0] + slot->rendered,
-               bus->samples[1] + slot->rendered, offset - slot->rendered);
+  if (slot->voice.in_room)
+    voice_render_in_room(&slot->voice, state->table, bus, slot->rendered, offset - slot->rendered);
+  else
+    voice_render(&slot->voice, state->table, bus->samples[0] + slot->rendered,
+                 bus->samples[1] + slot->rendered, offset - slot->rendered);
   slot->rendered = offset;
   slot->fresh = false;
 }
@@ -21,6 +24,8 @@ static void command_voice(mixer *state, const mix_command *command, uint32_t off
     if (!slot->listed)
       state->active[state->active_count++] = command->slot;
     *slot = (mix_slot){.voice = command->start, .rendered = offset, .listed = true, .fresh = true};
+    if (state->tap.start)
+      state->tap.start(state->tap.user, target);
   } else if (command->kind == COMMAND_STOP) {
     target->stopping = true;
     ramp_to(&target->fade, 0, command->frames);
@@ -33,18 +38,23 @@ static void command_voice(mixer *state, const mix_command *command, uint32_t off
   } else if (command->kind == COMMAND_SIDES) {
     for (int c = 0; c < 2; c++)
       ramp_to(&target->side[c], command->gains[c], slot->fresh ? 0 : command->frames);
+  } else if (command->kind == COMMAND_ACOUSTICS) {
+    ramp_to(&target->muffle, command->gains[0], slot->fresh ? 0 : command->frames);
+    ramp_to(&target->send, command->gains[1], slot->fresh ? 0 : command->frames);
+    target->in_room = true;
   } else {
     playhead_bend(&target->head, command->step, command->frames);
   }
 }
 
 static void carry_out(mixer *state, const mix_command *command) {
+  uint32_t offset = (uint32_t)(MAX(command->frame, state->frame) - state->frame);
   if (command->kind == COMMAND_FORGET) {
     for (uint32_t i = 0; i < state->active_count; i++) {
       mix_slot *slot = &state->slots[state->active[i]];
       if (slot->voice.clip != command->clip)
         continue;
-      render_up_to(state, slot, (uint32_t)(MAX(command->frame, state->frame) - state->frame));
+      render_up_to(state, slot, offset);
       slot->voice.clip = NULL;
     }
     return;
@@ -55,8 +65,12 @@ static void carry_out(mixer *state, const mix_command *command) {
     state->listening = command->choice;
   else if (command->kind == COMMAND_SILENCE_BUSES)
     state->silenced = command->choice;
+  else if (command->kind == COMMAND_REVERB)
+    room_command(state, command);
+  else if (command->kind >= COMMAND_CONTACT)
+    contacts_command(state, command, offset);
   else
-    command_voice(state, command, (uint32_t)(MAX(command->frame, state->frame) - state->frame));
+    command_voice(state, command, offset);
 }
 
 static void render_voices(mixer *state) {
@@ -85,7 +99,9 @@ static void render_block(mixer *state) {
        queue_pop(&state->queue))
     carry_out(state, command);
   render_voices(state);
+  contacts_render(state);
   buses_sum(state);
+  room_render(state);
   output_limit(state);
   state->frame += BLOCK;
   if (state->tap.block)

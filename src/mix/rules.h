@@ -6,6 +6,9 @@
 
 enum { MAX_BUSES = 32 };
 
+// What the reverb's return is called among the stems.
+#define REVERB_STEM "reverb-return"
+
 typedef enum category {
   CATEGORY_SFX,
   CATEGORY_VOICE,

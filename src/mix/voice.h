@@ -5,12 +5,13 @@
 #include "mix/motion.h"
 
 typedef struct voice {
-  const pcm *clip; // NULL once it has ended
+  pcm *clip; // NULL once it has ended
   playhead head;
   ramp volume, fade, side[2];
-  float duck;
+  ramp muffle, send; // the first is the pole of its low-pass, so 0 is none
+  float duck, poles[4];
   uint8_t bus;
-  bool loops, equal_power, stopping;
+  bool loops, equal_power, stopping, in_room;
   uint64_t tag; // the ledger's name for it
 } voice;
 

@@ -1,12 +1,14 @@
 #include "review/preview.h"
 
 #include "base/path.h"
+#include "base/walk.h"
 #include "batch/asset_json.h"
 #include "batch/groups.h"
 #include "batch/steps.h"
 #include "dsp/fade.h"
 #include "dsp/fold.h"
 #include "review/page.h"
+#include "review/report.h"
 
 #include <limits.h>
 
@@ -123,7 +125,48 @@ static json_t *files_json(const batch *files, const preview *page) {
   return list;
 }
 
-bool preview_write(batch *files, earshot_error *error) {
+typedef struct gallery {
+  batch *files;
+  clip_cache cache;
+  json_t *links;
+  earshot_error *error;
+} gallery;
+
+static bool add_scenario(void *context, const char *path, const char *relative) {
+  gallery *shown = context;
+  const batch_options *options = &shown->files->options;
+  arena *memory = &shown->files->memory;
+  if (strcmp(path_extension(path), ".json") != 0)
+    return true;
+  const char *stem = path_join(memory, "scenarios", *relative ? relative : path_name(path)),
+             *page = path_with_extension(memory, stem, ".html"),
+             *audio = path_with_extension(memory, stem, ".wav");
+  review_options wanted = {.render = {.playback = {.preset = options->preset,
+                                                   .seed = -1,
+                                                   .workers = options->jobs,
+                                                   .log = *options->log,
+                                                   .cache = &shown->cache},
+                                      .bits = 16,
+                                      .output = path_join(memory, options->output_folder, audio)},
+                           .for_report = true,
+                           .report = path_join(memory, options->output_folder, page)};
+  if (!wanted.render.output || !wanted.report)
+    return fail_memory(shown->error);
+  scenario story;
+  review heard = {0};
+  bool written = scenario_load(&story, path, shown->error) &&
+                 review_run(&heard, &story, &wanted, shown->error) &&
+                 report_write(&heard, wanted.report, shown->error);
+  shown->links = json_with_item(
+      shown->links,
+      json_pack("{sososo}", "name", json_text(path_with_extension(memory, path_name(path), "")),
+                "report", json_url(page), "audio", json_url(audio)));
+  review_free(&heard);
+  scenario_free(&story);
+  return written;
+}
+
+bool preview_write(batch *files, const char *scenarios, earshot_error *error) {
   preview page = {files->options.output_folder,
                   arena_alloc(&files->memory, files->assets.count, sizeof(json_t *))};
   const char *index = path_join(&files->memory, page.folder, "index.html");
@@ -137,8 +180,14 @@ bool preview_write(batch *files, earshot_error *error) {
   if (!batch_share_gains(files, NULL, false, error) ||
       !batch_run(files, preview_step, &page, error))
     return false;
-  json_t *data = json_with(json_object(), "files", files_json(files, &page));
-  bool written = page_write("preview.html", data, index, error);
+  gallery shown = {files, CLIP_CACHE_INIT, json_array(), error};
+  bool written =
+      !scenarios ||
+      walk_folder(&(walker){.memory = &files->memory, .context = &shown, .file = add_scenario},
+                  scenarios, error);
+  cache_free(&shown.cache);
+  json_t *data = json_pack("{soso}", "files", files_json(files, &page), "scenarios", shown.links);
+  written = written && page_write("preview.html", data, index, error);
   json_decref(data);
   return written;
 }

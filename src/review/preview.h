@@ -4,6 +4,7 @@
 #include "batch/batch.h"
 
 // Writes each asset before and after mastering, and index.html, into the batch's output folder.
-bool preview_write(batch *files, earshot_error *error);
+// With a folder of `scenarios`, it renders each with a report and links those too.
+bool preview_write(batch *files, const char *scenarios, earshot_error *error);
 
 #endif

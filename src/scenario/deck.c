@@ -37,7 +37,7 @@ deck *deck_open(scenario *story, const playback_options *options, earshot_error 
   self->story = *story;
   self->meters.lowest_gain = 1;
   playback_options metered = *options;
-  metered.tap = (mix_tap){read_meters, &self->meters, options->tap.stems};
+  metered.tap = (mix_tap){read_meters, &self->meters, options->tap.stems, NULL};
   if (playback_open(&self->run, &self->story, &metered, error)) {
     self->end = self->run.end;
     return self;

@@ -23,6 +23,14 @@ static void label_sound(playback *run, handle_list *handles, earshot_handle hand
     run->line.out_of_memory = true;
 }
 
+static void set_acoustics(playback *run, const event *step, earshot_handle handle) {
+  const struct given_acoustics *given = &step->acoustics;
+  if (step->has_acoustics)
+    earshot_set_acoustics(run->engine, handle,
+                          &(earshot_acoustics){(float)given->loss_db, (float)given->lowpass_hz,
+                                               (float)given->send, (float)given->pan});
+}
+
 static void start_sound(playback *run, const event *step, const occurrence *when) {
   char reason[32];
   if (run->traced)
@@ -40,7 +48,16 @@ static void start_sound(playback *run, const event *step, const occurrence *when
                              .bus = step->bus,
                              .reason = run->traced ? reason : NULL};
   options.has_position = timeline_position(&run->line, when, &options.position);
-  if (event_is_directed(step)) {
+  if (step->kind == EVENT_CONTACT) {
+    earshot_contact contact = {step->id,
+                               step->materials.count > 1 ? step->materials.items[1] : NULL,
+                               timeline_draw(&run->line, when, DRAW_IMPULSE, step->impulse),
+                               timeline_draw(&run->line, when, DRAW_SIZE, step->size),
+                               options.has_position,
+                               options.position};
+    engine_contacts(run->engine, &contact, 1,
+                    &(earshot_trace_entry){.file = run->story->path, .reason = options.reason});
+  } else if (event_is_directed(step)) {
     earshot_director_event(run->director, step->id, step->facts.items, step->facts.count, &options,
                            run->story->path, 0);
   } else if (!step->id) {
@@ -51,40 +68,59 @@ static void start_sound(playback *run, const event *step, const occurrence *when
                                 .handle;
     if (handle && step->label)
       label_sound(run, &run->labelled[step->label_index], handle);
+    set_acoustics(run, step, handle);
   }
+  if (run->prober && step->kind != EVENT_CONTACT)
+    prober_probe_new(run->prober);
 }
 
 // The engine ignores the numbers that the event left out, since they are NAN.
-static void change_sounds(playback *run, const event *step) {
+static void change_sounds(playback *run, const event *step, const occurrence *when) {
+  earshot_vector position;
+  bool placed = timeline_position(&run->line, when, &position);
   float fade = (float)step->fade;
   EACH(handle, run->labelled[step->label_index]) {
     if (step->kind == EVENT_STOP) {
       earshot_stop(run->engine, *handle, fade);
       continue;
     }
+    if (placed)
+      earshot_set_position(run->engine, *handle, position);
+    if (when->repeat)
+      continue;
     earshot_set_volume(run->engine, *handle, (float)step->volume, fade);
     earshot_set_pitch(run->engine, *handle, (float)step->pitch, fade);
-    earshot_set_position(run->engine, *handle, vector_from(step->position));
+    set_acoustics(run, step, *handle);
   }
 }
 
 static void carry_out(playback *run, const occurrence *when) {
   const event *step = &run->story->events.items[when->event];
   earshot_engine *engine = run->engine;
-  earshot_listener listener = {
-      vector_from(step->position),
-      isnan(step->right[0]) ? (earshot_vector){1, 0, 0} : vector_from(step->right), step->mode};
+  earshot_listener listener = {.right = isnan(step->right[0]) ? (earshot_vector){1, 0, 0}
+                                                              : vector_from(step->right),
+                               .mode = step->mode};
   earshot_schedule(engine, when->frame);
   switch (step->kind) {
   case EVENT_SET:
   case EVENT_STOP:
-    change_sounds(run, step);
+    change_sounds(run, step, when);
     break;
   case EVENT_STOP_ALL:
     earshot_stop_all(engine, (float)step->fade);
     break;
   case EVENT_LISTENER:
-    earshot_set_listener(engine, isnan(step->position[0]) ? NULL : &listener);
+    earshot_set_listener(engine, timeline_position(&run->line, when, &listener.position) ? &listener
+                                                                                         : NULL);
+    break;
+  case EVENT_REVERB:
+    earshot_set_reverb(engine,
+                       &(earshot_reverb){(float)step->reverb.decay,
+                                         step->reverb.decay > 0 ? (float)step->reverb.level : 0,
+                                         (float)step->reverb.damping});
+    break;
+  case EVENT_AIR:
+    earshot_set_air(engine, (float)step->air);
     break;
   case EVENT_SLIDERS:
     for (earshot_slider i = 0; i < EARSHOT_SLIDER_COUNT; i++)
@@ -128,6 +164,10 @@ void playback_schedule(playback *run, uint64_t frame) {
     earshot_schedule(run->engine, run->scheduled);
     if (run->director)
       earshot_update(run->engine);
+    if (run->prober && run->scheduled >= run->next_probe) {
+      prober_probe(run->prober);
+      run->next_probe += engine_frames(run->engine, 1 / run->engine->physical.probe.per_second);
+    }
     uint64_t until = MIN(run->scheduled + BLOCK, run->director ? run->end : NEVER);
     for (occurrence next; timeline_next(&run->line, until, &next);)
       carry_out(run, &next);

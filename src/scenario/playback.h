@@ -3,6 +3,7 @@
 #define EARSHOT_SCENARIO_PLAYBACK_H
 
 #include "director/director.h"
+#include "probe/prober.h"
 #include "scenario/timeline.h"
 
 // What is set here wins over the scenario.
@@ -16,6 +17,8 @@ typedef struct playback_options {
   earshot_trace trace;
   mix_tap tap;
   clip_cache *cache;
+  void (*on_steal)(void *user, earshot_handle victim, const char *thief,
+                   uint64_t frame); // with the tap's user
 } playback_options;
 
 typedef LIST(earshot_handle) handle_list;
@@ -24,10 +27,12 @@ typedef struct playback {
   const scenario *story;
   earshot_engine *engine;
   earshot_director *director;
+  earshot_prober *prober; // if there are boxes
+  box_list boxes;
   timeline line;
   arena memory;
   handle_list *labelled; // for each label
-  uint64_t scheduled, last_event;
+  uint64_t scheduled, last_event, next_probe;
   uint64_t end; // NEVER until it is known
   bool traced, listening_is_fixed;
 } playback;

@@ -4,6 +4,7 @@
 
 #include "scenario/playback.h"
 #include "schema/document.h"
+#include "schema/map.h"
 
 static earshot_preset *combined_preset(const scenario *story, const earshot_preset *given,
                                        earshot_error *error) {
@@ -45,7 +46,9 @@ static bool create_engine(playback *run, const playback_options *options, earsho
                         .cache = options->cache,
                         .landing = captured ? LAND_WHEN_TOLD : LAND_AFTER_DELAY,
                         .load_delay = story->load_delay,
-                        .tap = options->tap};
+                        .tap = options->tap,
+                        .on_steal = options->on_steal,
+                        .user = options->tap.user};
   run->engine = engine_create(&config, &setup, error);
   earshot_preset_destroy(preset);
   if (!run->engine)
@@ -72,6 +75,37 @@ static bool check_listening(const playback *run, const schema_reader *reader, co
                      nearest_listening(&run->engine->mix, name));
 }
 
+static const material_rule *find_material(const playback *run, const schema_reader *reader,
+                                          const place *at, const char *name) {
+  const physical_rules *rules = &run->engine->physical;
+  int index = map_find(MAP(rules->materials), name);
+  if (index < 0)
+    schema_error(reader, at, "there is no material \"%s\"; the nearest is \"%s\"", name,
+                 map_nearest(MAP(rules->materials), name));
+  return index < 0 ? NULL : &rules->materials.items[index];
+}
+
+static bool build_world(playback *run, const schema_reader *reader) {
+  EACH(given, run->story->boxes) {
+    const material_rule *material = find_material(
+        run, reader, AT_KEY(AT_INDEX(AT_KEY(NULL, "boxes"), run->boxes.count), "material"),
+        given->material);
+    if (!material)
+      return false;
+    box *solid = LIST_ADD(&run->memory, &run->boxes);
+    if (!solid)
+      return fail_memory(reader->error);
+    *solid = *given;
+    solid->absorption = isnan(given->absorption) ? material->absorption : given->absorption;
+    solid->transmission_db =
+        isnan(given->transmission_db) ? material->transmission_db : given->transmission_db;
+  }
+  if (!run->boxes.count)
+    return true;
+  earshot_set_air(run->engine, 1);
+  return (run->prober = prober_create(run->engine, boxes_raycast, &run->boxes, reader->error));
+}
+
 static bool check_event(const playback *run, const schema_reader *reader, const place *at,
                         const event *step) {
   const earshot_engine *engine = run->engine;
@@ -82,6 +116,9 @@ static bool check_event(const playback *run, const schema_reader *reader, const 
   if (step->channel >= engine->rules.limits.music)
     return schema_fail(reader, AT_KEY(at, "channel"), "expected 0 to %d, found %d",
                        engine->rules.limits.music - 1, step->channel);
+  EACH(material, step->materials)
+    if (!find_material(run, reader, name, *material))
+      return false;
   if (step->kind == EVENT_LISTENING)
     return check_listening(run, reader, name, step->id);
   // A game may really have asked for what is not there.
@@ -166,6 +203,8 @@ bool playback_open(playback *run, const scenario *story, const playback_options 
     if (!check_event(run, &reader, AT_INDEX(AT_KEY(NULL, "events"), step - story->events.items),
                      step))
       return false;
+  if (!build_world(run, &reader))
+    return false;
   run->labelled = arena_alloc(&run->memory, story->label_count, sizeof *run->labelled);
   if (!run->labelled ||
       !timeline_open(&run->line, story, run->engine->rules.rate, run->engine->seed))
@@ -218,6 +257,7 @@ bool playback_may_write(const playback *run, const char *path, earshot_error *er
 }
 
 void playback_close(playback *run) {
+  earshot_prober_destroy(run->prober);
   earshot_director_destroy(run->director);
   earshot_engine_destroy(run->engine);
   timeline_close(&run->line);

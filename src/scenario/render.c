@@ -38,9 +38,8 @@ static bool finish(recording *out, bool keep, earshot_error *error) {
 
 static void write_trace(void *user, const earshot_trace_entry *entry) {
   recorder *state = user;
-  const earshot_trace *next = &state->options->playback.trace;
-  if (next->write)
-    next->write(next->user, entry);
+  if (state->options->observer.request)
+    state->options->observer.request(state->options->observer.user, entry);
   if (!state->trace.stream)
     return;
   char line[2 * PATH_MAX];
@@ -50,9 +49,8 @@ static void write_trace(void *user, const earshot_trace_entry *entry) {
 
 static void write_stems(void *user, const mixer *mixed) {
   recorder *state = user;
-  const mix_tap *next = &state->options->playback.tap;
-  if (next->block)
-    next->block(next->user, mixed);
+  if (state->options->observer.block)
+    state->options->observer.block(state->options->observer.user, mixed);
   size_t skipped, count = mixer_ready_span(mixed, state->run->end, &skipped);
   for (size_t bus = 0; count && bus < state->stem_count && !state->failed; bus++) {
     for (size_t c = 0; c < 2; c++)
@@ -61,6 +59,23 @@ static void write_stems(void *user, const mixer *mixed) {
     clip_set_frames(&state->stem, count);
     state->failed = !record(state, &state->stems[bus], &state->stem);
   }
+}
+
+static void pass_on_start(void *user, const voice *started) {
+  const render_observer *observer = &((recorder *)user)->options->observer;
+  observer->start(observer->user, started);
+}
+
+static void pass_on_steal(void *user, earshot_handle victim, const char *thief, uint64_t frame) {
+  const render_observer *observer = &((recorder *)user)->options->observer;
+  observer->steal(observer->user, victim, thief, frame);
+}
+
+static bool uses_reverb(const scenario *story) {
+  bool uses = story->boxes.count;
+  EACH(step, story->events)
+    uses = uses || step->kind == EVENT_REVERB;
+  return uses;
 }
 
 static bool open_wav(recorder *state, const char *path, recording *out) {
@@ -84,14 +99,15 @@ static bool open_outputs(recorder *state) {
     return false;
   if (options->output && !open_wav(state, options->output, &state->mix))
     return false;
-  if (options->stems && !(state->stems = arena_alloc(&state->run->memory, engine->mix.buses.count,
-                                                     sizeof *state->stems)))
+  size_t stems = options->stems ? engine->mix.buses.count + uses_reverb(state->run->story) : 0;
+  if (!(state->stems = arena_alloc(&state->run->memory, stems, sizeof *state->stems)))
     return fail_memory(error);
-  state->stem_count = options->stems ? engine->mix.buses.count : 0;
+  state->stem_count = stems;
   for (size_t bus = 0; bus < state->stem_count; bus++)
     if (!open_wav(state,
                   arena_print(&state->run->memory, "%s/%s.wav", options->stems,
-                              engine->mix.buses.items[bus].name),
+                              bus < engine->mix.buses.count ? engine->mix.buses.items[bus].name
+                                                            : REVERB_STEM),
                   &state->stems[bus]))
       return false;
   return !options->trace || (playback_may_write(state->run, options->trace, error) &&
@@ -101,6 +117,7 @@ static bool open_outputs(recorder *state) {
 static bool render_pieces(recorder *state, rendering *result) {
   playback *run = state->run;
   earshot_error *error = state->error;
+  const render_observer *observer = &state->options->observer;
   float samples[2 * PIECE];
   for (size_t count; playback_schedule(run, result->frames + PIECE),
                      (count = MIN(run->end - result->frames, (uint64_t)PIECE)) > 0;
@@ -110,10 +127,13 @@ static bool render_pieces(recorder *state, rendering *result) {
     if (state->failed || !clip_append_interleaved(&state->piece, samples, count, error) ||
         !loudness_add(state->meter, &state->piece, error) ||
         !record(state, &state->mix, &state->piece) ||
-        (state->options->hear &&
-         !state->options->hear(state->options->user, run, &state->piece, error)))
+        (observer->piece && !observer->piece(observer->user, &state->piece, error)))
       return false;
     peak_meter_add(&state->peaks, &state->piece);
+    uint64_t done = result->frames + count;
+    if (state->options->progress && run->end != NEVER &&
+        (done % (PIECE << 9) == 0 || done == run->end))
+      state->options->progress((double)done / (double)run->end, run->story->path);
   }
   if (run->line.out_of_memory)
     return fail_memory(error);
@@ -131,6 +151,8 @@ static void detach(playback *run) {
     return;
   run->engine->trace = (earshot_trace){0};
   run->engine->mixer->tap.block = NULL;
+  run->engine->mixer->tap.start = NULL;
+  run->engine->setup.on_steal = NULL;
 }
 
 bool render_scenario(const scenario *story, const render_options *options, rendering *result,
@@ -138,12 +160,15 @@ bool render_scenario(const scenario *story, const render_options *options, rende
   *result = (rendering){0};
   recorder state = {.options = options, .run = &result->run, .error = error};
   playback_options wanted = options->playback;
-  if (options->trace)
+  const render_observer *observer = &options->observer;
+  if (options->trace || observer->request)
     wanted.trace = (earshot_trace){write_trace, &state};
-  if (options->stems)
-    wanted.tap = (mix_tap){write_stems, &state, true};
-  bool ok = playback_open(&result->run, story, &wanted, error) && open_outputs(&state) &&
-            render_pieces(&state, result);
+  wanted.tap = (mix_tap){options->stems || observer->block ? write_stems : NULL, &state,
+                         options->stems || observer->stems, observer->start ? pass_on_start : NULL};
+  wanted.on_steal = observer->steal ? pass_on_steal : NULL;
+  bool ok = playback_open(&result->run, story, &wanted, error) &&
+            (!observer->opened || observer->opened(observer->user, &result->run, error)) &&
+            open_outputs(&state) && render_pieces(&state, result);
   detach(&result->run);
   ok = loudness_close(state.meter, ok ? &result->loudness : NULL, error);
   for (size_t bus = 0; bus < state.stem_count; bus++)

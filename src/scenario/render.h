@@ -5,13 +5,24 @@
 #include "analysis/loudness.h"
 #include "scenario/playback.h"
 
+// Follows a render. Each may be NULL.
+typedef struct render_observer {
+  void *user;
+  bool stems; // whether `block` needs them
+  bool (*opened)(void *user, playback *run, earshot_error *error);
+  void (*request)(void *user, const earshot_trace_entry *entry);
+  void (*steal)(void *user, earshot_handle victim, const char *thief, uint64_t frame);
+  void (*start)(void *user, const voice *started);
+  void (*block)(void *user, const mixer *state);
+  bool (*piece)(void *user, const earshot_clip *piece, earshot_error *error);
+} render_observer;
+
 typedef struct render_options {
   playback_options playback;
   const char *output, *stems, *trace; // each may be NULL
   int bits;
-  // Is given the mix piece by piece, if set.
-  bool (*hear)(void *user, const playback *run, const earshot_clip *piece, earshot_error *error);
-  void *user;
+  void (*progress)(double share, const char *name);
+  render_observer observer;
 } render_options;
 
 typedef struct rendering {

@@ -3,13 +3,13 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cue/manifest.h"
-#include "dsp/kernels.h"
+#include "mix/physical.h"
 #include "schema/document.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-enum { MAX_OCCURRENCES = 50000000, MAX_WAITING = 1000000 };
+enum { MAX_OCCURRENCES = 50000000, MAX_WAITING = 1000000, MAX_BOXES = 10000, MOVES_A_SECOND = 50 };
 #define FARTHEST_M 1e7
 
 #define VECTOR_FIELD(member)                                                                       \
@@ -24,8 +24,18 @@ enum { MAX_OCCURRENCES = 50000000, MAX_WAITING = 1000000 };
   { SECONDS_FIELD(at) }
 #define FADE                                                                                       \
   { NUMBER_FIELD(event, fade, 0, 3600) }
+#define ACOUSTICS                                                                                  \
+  { OBJECT_FIELD(event, acoustics, acoustics_fields) }
+#define MOVED                                                                                      \
+  {VECTOR_FIELD(move_to)}, {                                                                       \
+    SECONDS_FIELD(over)                                                                            \
+  }
+#define WHERE                                                                                      \
+  {VECTOR_FIELD(position)}, {VECTOR_FIELD(move_to)}, {                                             \
+    NUMBER_FIELD(event, spread, 0, FARTHEST_M)                                                     \
+  }
 #define PLACED                                                                                     \
-  {VECTOR_FIELD(position)}, {NUMBER_FIELD(event, spread, 0, FARTHEST_M)}, {                        \
+  WHERE, {                                                                                         \
     INT_FIELD(event, owner, INT32_MIN, INT32_MAX)                                                  \
   }
 #define REPEATED                                                                                   \
@@ -37,7 +47,7 @@ enum { MAX_OCCURRENCES = 50000000, MAX_WAITING = 1000000 };
     NUMBER_FIELD(event, pitch, 1.0 / MAX_PITCH, MAX_PITCH), .fallback = NAN                        \
   }
 #define STARTED                                                                                    \
-  AT, FADE, PLACED, REPEATED, LEVELS, {SECONDS_FIELD(offset)},                                     \
+  AT, ACOUSTICS, FADE, PLACED, REPEATED, LEVELS, {SECONDS_FIELD(offset)},                          \
       {INT_FIELD(event, priority, 0, MAX_PRIORITY), .fallback = -1}, {BOOL_FIELD(event, loop)},    \
       {BOOL_FIELD(event, wait_for_load)}, {TEXT_FIELD(event, bus)}, {                              \
     FIELD_AS("as", event, label, FIELD_TEXT)                                                       \
@@ -56,17 +66,49 @@ static const field listener_fields[] = {{VECTOR_FIELD(position), .required = tru
                                         {TEXT_FIELD(event, mode)},
                                         {0}};
 
+static const field acoustics_fields[] = {
+    {NUMBER_FIELD(struct given_acoustics, loss_db, 0, MAX_LOSS_DB)},
+    {NUMBER_FIELD(struct given_acoustics, lowpass_hz, 0, MAX_CORNER_HZ)},
+    {NUMBER_FIELD(struct given_acoustics, send, 0, 1)},
+    {NUMBER_FIELD(struct given_acoustics, pan, -1, 1)},
+    {0}};
+
+static const field reverb_fields[] = {
+    {NUMBER_FIELD(struct given_reverb, decay, MIN_DECAY_SECONDS, MAX_DECAY_SECONDS),
+     .required = true},
+    {NUMBER_FIELD(struct given_reverb, level, 0, MAX_REVERB_LEVEL), .fallback = 0.5},
+    {NUMBER_FIELD(struct given_reverb, damping, 0, 1)},
+    {0}};
+
+#define CORNER_FIELD(member)                                                                       \
+  FIELD(box, member, FIELD_TUPLE), .size = 3, .min = -FARTHEST_M, .max = FARTHEST_M,               \
+                                   .required = true
+
+static const field box_fields[] = {{CORNER_FIELD(min)},
+                                   {CORNER_FIELD(max)},
+                                   {TEXT_FIELD(box, material), .required = true},
+                                   {NUMBER_FIELD(box, absorption, 0, 1), .fallback = NAN},
+                                   {NUMBER_FIELD(box, transmission_db, -120, 0), .fallback = NAN},
+                                   {0}};
+
 // A table's first key is the one that gives an event its kind.
 static const field *const event_tables[EVENT_KIND_COUNT] = {
     [EVENT_CUE] = TABLE(NAMES("cue"), STARTED),
     [EVENT_SOUND] = TABLE(NAMES("sound"), STARTED),
     [EVENT_MUSIC] = TABLE({FIELD_AS("music", event, id, FIELD_TEXT)}, STARTED,
                           {INT_FIELD(event, channel, 0, MAX_VOICES - 1)}),
-    [EVENT_SET] = TABLE(NAMES("set"), AT, FADE, LEVELS, {VECTOR_FIELD(position)}),
+    [EVENT_SET] = TABLE(NAMES("set"), AT, FADE, LEVELS, {VECTOR_FIELD(position)}, MOVED, ACOUSTICS),
     [EVENT_STOP] = TABLE(NAMES("stop"), AT, FADE),
     [EVENT_STOP_ALL] = TABLE(FLAG("stop_all"), AT, FADE),
     [EVENT_LISTENER] =
-        TABLE({.key = "listener", .type = FIELD_OBJECT, .inner = listener_fields}, AT),
+        TABLE({.key = "listener", .type = FIELD_OBJECT, .inner = listener_fields}, AT, MOVED),
+    [EVENT_CONTACT] =
+        TABLE({FIELD_AS("contact", event, materials, FIELD_LIST), .size = sizeof(const char *),
+               .inner = TEXT_ITEM, .or_single = true, .required = true},
+              AT, WHERE, REPEATED, {RANGE_FIELD(event, impulse, 0, MAX_IMPULSE), .fallback = 1},
+              {RANGE_FIELD(event, size, 1 / MAX_SIZE, MAX_SIZE), .fallback = 1}),
+    [EVENT_REVERB] = TABLE({OBJECT_FIELD(event, reverb, reverb_fields)}, AT),
+    [EVENT_AIR] = TABLE({NUMBER_FIELD(event, air, 0, MAX_AIR), .required = true}, AT),
     [EVENT_SLIDERS] = TABLE({OBJECT_FIELD(event, sliders, slider_fields), .required = true}, AT),
     [EVENT_LISTENING] = TABLE(NAMES("listening"), AT),
     [EVENT_RESET_THROTTLES] = TABLE(FLAG("reset_throttles"), AT),
@@ -122,6 +164,27 @@ static bool spell_out(schema_reader *reader, json_t *object, event *step) {
                    arena_print(reader->memory, "%.9g", step->intensity)));
 }
 
+// A listener or a sound that moves does so as a run of small steps.
+static bool check_physical(const schema_reader *reader, const place *at, json_t *object,
+                           event *step) {
+  step->has_acoustics = json_is_object(json_object_get(object, "acoustics"));
+  step->moves = json_is_array(json_object_get(object, "move_to"));
+  if (step->moves && isnan(step->position[0]))
+    return schema_fail(reader, AT_KEY(at, "move_to"), "it needs a \"position\" to start from");
+  if ((step->kind == EVENT_SET || step->kind == EVENT_LISTENER) && step->moves != (step->over > 0))
+    return schema_fail(reader, at, "\"move_to\" and \"over\" go together");
+  if (step->over > 0) {
+    step->count = (int)ceil(step->over * MOVES_A_SECOND) + 1;
+    step->every = step->over / (step->count - 1);
+  }
+  if (step->kind != EVENT_CONTACT)
+    return true;
+  if (step->materials.count < 1 || step->materials.count > 2)
+    return schema_fail(reader, AT_KEY(at, "contact"), "expected one or two materials");
+  step->id = step->materials.items[0];
+  return true;
+}
+
 static bool read_event(schema_reader *reader, const place *at, json_t *object,
                        const scenario *story, event *step) {
   step->position[0] = NAN;
@@ -131,9 +194,12 @@ static bool read_event(schema_reader *reader, const place *at, json_t *object,
   step->once = json_is_false(json_object_get(object, "loop"));
   if (event_tables[step->kind]->type == FIELD_BOOL && !step->flag)
     return schema_fail(reader, AT_KEY(at, event_key(step->kind)), "expected true");
+  if (!check_physical(reader, at, object, step))
+    return false;
   if (step->kind == EVENT_SET && isnan(step->volume) && isnan(step->pitch) &&
-      isnan(step->position[0]))
-    return schema_fail(reader, at, "expected \"volume\", \"pitch\" or \"position\" to set");
+      isnan(step->position[0]) && !step->has_acoustics)
+    return schema_fail(reader, at,
+                       "expected \"volume\", \"pitch\", \"position\" or \"acoustics\" to set");
   double count = step->count       ? step->count
                  : step->every > 0 ? fmax(ceil((story->duration - step->at) / step->every), 1)
                                    : 1;
@@ -241,6 +307,7 @@ static const field scenario_fields[] = {
     {STORY(load_delay, FIELD_NUMBER), .max = 3600, .fallback = 0.05},
     {STORY(preset, FIELD_JSON)},
     {STORY(expect, FIELD_JSON)},
+    {STORY(boxes, FIELD_LIST), .size = sizeof(box), .inner = OBJECT_ITEM(box_fields)},
     {0}};
 
 static const char *beside_scenario(scenario *story, const char *relative) {
@@ -262,6 +329,9 @@ bool scenario_read(scenario *story, json_t *document, const char *path, earshot_
   *story = file.story;
   if (!read)
     return false;
+  if (story->boxes.count > MAX_BOXES)
+    return schema_fail(&reader, AT_KEY(NULL, "boxes"), "there are %zu; the limit is %d",
+                       story->boxes.count, MAX_BOXES);
   story->path = arena_print(&story->memory, "%s", path);
   EACH(folder, story->library)
     read = read && (*folder = beside_scenario(story, *folder));

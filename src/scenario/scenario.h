@@ -3,6 +3,7 @@
 #define EARSHOT_SCENARIO_SCENARIO_H
 
 #include "engine/rules.h"
+#include "scenario/boxes.h"
 
 #define MAX_SCENARIO_SECONDS 86400.0
 
@@ -21,6 +22,9 @@ typedef enum event_kind {
   EVENT_UNLOAD,
   EVENT_LOADED,
   EVENT_UPDATE,
+  EVENT_CONTACT,
+  EVENT_REVERB,
+  EVENT_AIR,
   EVENT_SCREEN,
   EVENT_MISSION,
   EVENT_STATE,
@@ -38,9 +42,16 @@ typedef struct event {
   const char *label, *bus, *mode;
   size_t label_index;
   double at, every, jitter, spread, fade, volume, pitch, offset, intensity;
-  double position[3], right[3];
+  double position[3], right[3], move_to[3], over, air, impulse[2], size[2];
+  text_list materials;
+  struct given_acoustics {
+    double loss_db, lowpass_hz, send, pan;
+  } acoustics;
+  struct given_reverb {
+    double decay, level, damping;
+  } reverb;
   int count, priority, owner, channel;
-  bool loop, once, wait_for_load, flag;
+  bool loop, once, wait_for_load, flag, has_acoustics, moves;
   slider_values sliders;
   pair_list facts;
 } event;
@@ -58,6 +69,7 @@ typedef struct scenario {
   slider_values sliders;
   earshot_limits limits;
   LIST(event) events;
+  box_list boxes;
   size_t label_count;
 } scenario;
 

@@ -31,12 +31,16 @@ static occurrence pop(timeline *line) {
   return first;
 }
 
-enum { DRAW_JITTER, DRAW_ANGLE, DRAW_DISTANCE };
-
 static double draw(const timeline *line, const occurrence *when, int purpose) {
   random_stream stream = {line->seeds[when->event] +
-                          ((uint64_t)when->repeat << 2 | (uint64_t)purpose) * 0xD1342543DE82EF95U};
+                          ((uint64_t)when->repeat << 3 | (uint64_t)purpose) * 0xD1342543DE82EF95U};
   return random_between(&stream, 0, 1);
+}
+
+float timeline_draw(const timeline *line, const occurrence *when, int purpose,
+                    const double range[2]) {
+  double share = draw(line, when, purpose);
+  return (float)(range[0] > 0 ? range[0] * pow(range[1] / range[0], share) : range[1] * share);
 }
 
 static uint64_t frame_of(const timeline *line, const event *step, uint32_t repeat, double late) {
@@ -47,7 +51,7 @@ static uint64_t frame_of(const timeline *line, const event *step, uint32_t repea
 // editing other events leaves them alone.
 static bool seed_event(timeline *line, name_index *seen, uint32_t index, uint64_t seed) {
   const event *step = &line->story->events.items[index];
-  if (!step->id || (step->jitter == 0 && step->spread == 0))
+  if (!step->id || (step->jitter == 0 && step->spread == 0 && step->kind != EVENT_CONTACT))
     return true;
   uint64_t *count = name_index_intern(seen, &line->memory, step->id, sizeof *count);
   if (!count)
@@ -90,9 +94,11 @@ bool timeline_next(timeline *line, uint64_t frame, occurrence *next) {
 bool timeline_position(const timeline *line, const occurrence *when, earshot_vector *position) {
   const event *step = &line->story->events.items[when->event];
   bool placed = !isnan(step->position[0]);
-  *position = placed ? (earshot_vector){(float)step->position[0], (float)step->position[1],
-                                        (float)step->position[2]}
-                     : (earshot_vector){0};
+  double at[3] = {0}, progress = step->count > 1 ? when->repeat / (step->count - 1.0) : 0;
+  for (int axis = 0; placed && axis < 3; axis++)
+    at[axis] = step->position[axis] +
+               (step->moves ? (step->move_to[axis] - step->position[axis]) * progress : 0);
+  *position = (earshot_vector){(float)at[0], (float)at[1], (float)at[2]};
   if (step->spread == 0)
     return placed;
   double angle = 2 * M_PI * draw(line, when, DRAW_ANGLE),

@@ -31,8 +31,14 @@ static inline bool timeline_is_over(const timeline *line) {
   return !line->heap.count;
 }
 
-// Where an occurrence is: its event's position, moved within its spread. False if it has none.
+// Where an occurrence is: its event's position, moved along its way and within its spread. False if
+// it has none.
 bool timeline_position(const timeline *line, const occurrence *when, earshot_vector *position);
+
+// A value from a range, evenly in ratio. `purpose` is DRAW_IMPULSE or DRAW_SIZE.
+enum { DRAW_JITTER, DRAW_ANGLE, DRAW_DISTANCE, DRAW_IMPULSE, DRAW_SIZE };
+float timeline_draw(const timeline *line, const occurrence *when, int purpose,
+                    const double range[2]);
 
 void timeline_close(timeline *line);
 

@@ -2,6 +2,7 @@
 
 #include "base/clip.h"
 #include "base/path.h"
+#include "mix/physical.h"
 
 #include <stdlib.h>
 
@@ -9,11 +10,6 @@
 
 // The most audio, in seconds, that the strikes of one sound may add up to.
 #define MOST_WORK_SECONDS 100000.0
-
-static const field mode_fields[] = {{NUMBER_FIELD(body_mode, hz, 1, 24000), .required = true},
-                                    {NUMBER_FIELD(body_mode, decay, 0.001, 60), .required = true},
-                                    {NUMBER_FIELD(body_mode, gain, 0, 100), .fallback = 1},
-                                    {0}};
 
 static const field filter_fields[] = {
     {CHOICE_FIELD(layer_filter, type,
@@ -43,7 +39,7 @@ static const field layer_fields[] = {
      .required = true},
     {LIST_FIELD(layer, hz, NUMBER_ITEM(1, 24000)), .or_single = true},
     {LIST_FIELD(layer, swell_db, NUMBER_ITEM(-120, 40))},
-    {LIST_FIELD(layer, modes, OBJECT_ITEM(mode_fields))},
+    {LIST_FIELD(layer, modes, OBJECT_ITEM(body_mode_fields))},
     {NUMBER_FIELD(layer, level_db, -120, 40)},
     {NUMBER_FIELD(layer, pan, -1, 1)},
     {NUMBER_FIELD(layer, at, 0, LONGEST_SECONDS)},

@@ -11,7 +11,7 @@ bool add_tail(const struct tail *wanted, earshot_clip *clip, earshot_error *erro
         gain = (float)db_to_gain(wanted->level_db);
   if (!memory)
     return fail_memory(error);
-  reverb room;
+  reverb_network room;
   reverb_init(&room, memory, clip->rate);
   reverb_tune(&room, wanted->decay, wanted->damping);
   // A loop first goes round until what it started with has fallen 120 dB.

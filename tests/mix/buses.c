@@ -196,9 +196,11 @@ Test(mix, stems_add_up_to_the_mix_and_buses_can_be_replaced) {
 
 Test(mix, the_render_path_calls_nothing_that_allocates_locks_or_enters_the_kernel) {
   ran run = shell("cd $(dirname $(command -v earshot))/src && ld -r mix/render.o mix/voice.o "
-                  "mix/buses.o mix/output.o dsp/limiter.o dsp/vector/*.o -o \"$OLDPWD/path.o\" && "
+                  "mix/buses.o mix/output.o mix/room.o mix/contacts.o "
+                  "mix/impact.o dsp/reverb.o dsp/limiter.o dsp/vector/*.o -o \"$OLDPWD/path.o\" && "
                   "nm -u \"$OLDPWD/path.o\" | awk '{print $2}' | grep -vxE "
-                  "'mem(set|cpy|move)|__mem.*_chk|log2f|exp2f|expm1|round|sqrt|__u?modti3|_GLOBAL_"
+                  "'mem(set|cpy|move)|__mem.*_chk|log2f|exp2f|log|exp|pow|sin|cos|sincos|expm1|"
+                  "round|sqrt|__u?modti3|_GLOBAL_"
                   "OFFSET_TABLE_|__stack_chk_fail|__(a|ub|t)san.*'");
   cr_expect(run.status == 1 && !*run.err, "%s", run.err);
   cr_expect_str_eq(run.out, "");

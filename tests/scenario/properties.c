@@ -75,11 +75,12 @@ static earshot_clip *run_in_pieces(size_t piece, int *exceeded, earshot_stats *s
   scenario story;
   playback run;
   earshot_error error;
-  cr_assert(scenario_load(&story, "s.json", &error) &&
-                playback_open(&run, &story,
-                              &(playback_options){.seed = -1, .tap = {watch_caps, exceeded, false}},
-                              &error),
-            "%s", error.message);
+  cr_assert(
+      scenario_load(&story, "s.json", &error) &&
+          playback_open(&run, &story,
+                        &(playback_options){.seed = -1, .tap = {watch_caps, exceeded, false, NULL}},
+                        &error),
+      "%s", error.message);
   float *samples = arena_alloc(scratch(), 2 * run.end, sizeof *samples);
   for (size_t done = 0; done < run.end; done += piece) {
     playback_schedule(&run, done + piece);

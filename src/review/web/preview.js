@@ -12,7 +12,7 @@
  */
 
 (() => {
-  const { files } = /** @type {{files: Asset[]}} */ (pageData());
+  const { files, scenarios } = /** @type {{files: Asset[], scenarios: {name: string, report: string, audio: string}[]}} */ (pageData());
   /** @type {Side[]} */
   const sides = ["before", "after"];
   const inks = { before: "first", after: "second" };
@@ -191,6 +191,10 @@
     else return;
     press.preventDefault();
   };
+
+  /** @param {string} text @param {string} href */
+  const link = (text, href) => Object.assign(element("a", text), { href });
+  scenarios.forEach(({ name, report, audio }, index) => byId("scenarios").append(index ? ", " : "Scenarios: ", link(name, report), " (", link("wav", audio), ")"));
 
   const failures = files.filter((row) => row.error).length;
   byId("summary").textContent = `${files.length - failures} mastered${failures ? `, ${failures} failed` : ""}`;
