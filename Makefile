@@ -14,7 +14,7 @@ BUILD_PACKAGES := gcc libc6-dev binutils pkg-config libsndfile1-dev libvorbis-de
   libxxhash-dev libsdl2-dev
 TEST_PACKAGES := libcriterion-dev g++ git tmux pulseaudio pulseaudio-utils ffmpeg chromium
 LINT_PACKAGES := clang-format clang-tidy cppcheck shellcheck mandoc eslint node-typescript
-BENCH_PACKAGES := ffmpeg libopenal-dev
+BENCH_PACKAGES := ffmpeg loudgain pulseaudio pulseaudio-utils libopenal-dev
 wanted = $(if $(filter $1,$(MAKECMDGOALS)),$2)
 PACKAGES := $(BUILD_PACKAGES) $(call wanted,test sanitize lint,$(TEST_PACKAGES)) \
   $(call wanted,lint,$(LINT_PACKAGES)) $(call wanted,bench lint,$(BENCH_PACKAGES))
@@ -49,7 +49,7 @@ TESTS := $(call objects,$(filter-out tests/support tests/bench tests/fuzz tests/
 THREAD_TESTS := $(patsubst %.o,%,$(call objects,tests/threads))
 BENCH := $(call objects,tests/bench)
 
-.PHONY: all deps test thread-test sanitize lint format bench demo audio-preview audio-check \
+.PHONY: all deps test thread-test sanitize lint fuzz format bench demo audio-preview audio-check \
   install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -87,7 +87,7 @@ $(BUILD)/libearshot-runtime.a $(BUILD)/libearshot-runtime.so: $(RUNTIME_LIBRARY)
 $(BUILD)/libearshot-runtime.so: LIBRARIES = $$(pkg-config --libs $(RUNTIME_MODULES)) -lm
 
 $(BUILD)/lib%.so:
-	@$(LINK) -shared -Wl,-z,defs,-soname,lib$*.$(SO) $^ $(LIBRARIES) -o $(@D)/lib$*.$(SO)
+	@$(LINK) -shared -Wl,-z,defs,-soname,lib$*.$(SO),--version-script,src/exports.map $^ $(LIBRARIES) -o $(@D)/lib$*.$(SO)
 	@ln -sf lib$*.$(SO) $@
 
 # One object whose internal names are local, so that they cannot clash with a game's.
@@ -130,6 +130,9 @@ lint: | $(AFTER_DEPS)
 	$(MAKE) all BUILD=$(BUILD)/strict CFLAGS='-O3 -Werror'
 	scripts/lint $(LANGUAGE) -Itests -DEARSHOT_PROGRAM='"earshot"' $$(pkg-config --cflags $(MODULES) sdl2)
 
+fuzz:
+	scripts/fuzz
+
 format:
 	find src include tests examples -name '*.[ch]' -exec clang-format -i {} +
 
@@ -152,7 +155,7 @@ INSTALLED := $(BUILD)/earshot:bin $(addsuffix :include/earshot,$(wildcard includ
   $(addsuffix :share/man/man1,$(wildcard man/*.1)) $(addsuffix :share/man/man5,$(wildcard man/*.5)) \
   $(addsuffix :share/earshot/presets,$(wildcard presets/*.json)) \
   completion/earshot:share/bash-completion/completions
-pkg_config_file = printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' '' 'Name: $1' \
+pkg_config_file = printf '%s\n' "prefix=$$(realpath -ms "$(PREFIX)")" "libdir=$$(realpath -ms "$(LIBDIR)")" '' 'Name: $1' \
   'Description: $2' 'Version: $(VERSION)' 'Requires.private: $3' 'Cflags: -I"$${prefix}/include"' \
   'Libs: -L"$${libdir}" -l$1' 'Libs.private: -lm -pthread' >"$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc"
 

@@ -14,7 +14,8 @@ EARSHOT_API void earshot_load_mission(earshot_engine *engine);
 /* Stops and frees the `mission` and `lazy` tracks. */
 EARSHOT_API void earshot_unload_mission(earshot_engine *engine);
 
-/* Both are false if there is no such track. Unloading stops whatever is playing it. */
+/* Both are false if there is no such track. Unloading stops whatever is playing it, but lets a
+ * fade-out finish. */
 EARSHOT_API bool earshot_load(earshot_engine *engine, const char *id);
 EARSHOT_API bool earshot_unload(earshot_engine *engine, const char *id);
 

@@ -52,6 +52,7 @@ typedef struct earshot_report {
   double gain_db, limiter_db, harshness_db; /* the last two are the deepest reductions */
   earshot_limit limited_by;                 /* what kept it from its target */
   int encodings;                            /* how many a lossy file took */
+  bool wrap_faded; /* nothing short of a dip would stop its loop clicking */
 } earshot_report;
 
 EARSHOT_API void earshot_plan_make(const earshot_analysis *analysis, const earshot_profile *profile,

@@ -27,7 +27,7 @@ pcm *cache_find(clip_cache *cache, const cache_key *key) {
     return NULL;
   pthread_mutex_lock(&cache->lock);
   const cached *entry = name_index_find(&cache->by_name, key->name);
-  pcm *clip = entry && entry->version == key->version ? entry->clip : NULL;
+  pcm *clip = entry && (!key->version || entry->version == key->version) ? entry->clip : NULL;
   if (clip)
     pcm_hold(clip);
   pthread_mutex_unlock(&cache->lock);

@@ -20,7 +20,7 @@ typedef struct clip_cache {
 // A newer `version` of the same name replaces the older.
 typedef struct cache_key {
   const char *name; // NULL for audio that is not in a file
-  uint64_t version;
+  uint64_t version; // 0 finds whichever is there
 } cache_key;
 
 cache_key cache_key_for(FILE *stream, const track *entry, const earshot_profile *profile);

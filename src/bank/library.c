@@ -73,9 +73,20 @@ static bool add_sources(library *source, const earshot_config *config) {
 }
 
 bool library_open(library *source, const earshot_config *config, earshot_error *error) {
+  return library_open_again(source, config, NULL, error);
+}
+
+bool library_open_again(library *source, const earshot_config *config, const library *before,
+                        earshot_error *error) {
   *source = (library){0};
   if (!add_sources(source, config))
     return fail_memory(error);
+  if (before)
+    return manifest_read(&source->files, json_incref(before->files.document), before->files.file,
+                         NULL, error) &&
+           (!before->sheet.document ||
+            cue_sheet_read(&source->sheet, json_incref(before->sheet.document), before->sheet.file,
+                           &source->files, NULL, error));
   const earshot_memory_file *held;
   const char *manifest_name = library_locate(source, MANIFEST_FILE, &source->memory, &held),
              *cues_name = library_locate(source, CUES_FILE, &source->memory, &held);

@@ -17,6 +17,9 @@ typedef struct library {
 
 // Uses the config's library, search paths, files and log. Call library_close whatever the result.
 bool library_open(library *source, const earshot_config *config, earshot_error *error);
+// The same, with the catalogues that `before`, if given, has read.
+bool library_open_again(library *source, const earshot_config *config, const library *before,
+                        earshot_error *error);
 void library_close(library *source);
 
 // Where a file is: in the first folder that has it, else in memory, else, to name in an error, in

@@ -69,6 +69,9 @@ static void find_group_gain(const loader *self, const char *group, earshot_clip 
 static pcm *decode(const loader *self, load_job *job, uint64_t round, earshot_clip *clip,
                    earshot_error *error) {
   const track *entry = &self->source->files.tracks.items[job - self->jobs];
+  pcm *result = self->trusts_cache ? cache_find(self->cache, &(cache_key){entry->id, 0}) : NULL;
+  if (result)
+    return result;
   earshot_profile profile = profile_of(self, entry);
   if (entry->group && !entry->mastered) {
     if (isnan(job->group_gain_db))
@@ -79,7 +82,7 @@ static pcm *decode(const loader *self, load_job *job, uint64_t round, earshot_cl
   if (!stream)
     return NULL;
   cache_key key = cache_key_for(stream, entry, &profile);
-  pcm *result = cache_find(self->cache, &key);
+  result = cache_find(self->cache, &key);
   if (!result && codec_read(stream, clip, error) && job->round == round &&
       make_playable(self, entry, &profile, clip, error) && (result = pcm_create(clip, error)))
     cache_keep(self->cache, &key, result);

@@ -32,6 +32,7 @@ typedef struct loader {
   prepare_step *prepare;
   int rate;
   clip_cache *cache; // may be NULL
+  bool trusts_cache; // even where a file has changed
   pthread_mutex_t lock;
   pthread_cond_t work, finished;
   load_job *jobs, short_queue, long_queue, done; // the last three are the heads of lists
@@ -41,7 +42,7 @@ typedef struct loader {
   int worker_count;
 } loader;
 
-// The first five fields are set by the caller. Call loader_stop whatever the result.
+// The first six fields are set by the caller. Call loader_stop whatever the result.
 bool loader_start(loader *self, int workers, earshot_error *error);
 
 // Waits for running decodes.

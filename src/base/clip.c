@@ -43,6 +43,7 @@ bool clip_reset(earshot_clip *clip, int channels, int rate, earshot_error *error
   clip->channels = channels;
   clip->rate = rate;
   clip->frames = 0;
+  clip->bits = 0;
   clip->loop = (earshot_loop){0};
   memset(clip->tags, 0, sizeof clip->tags);
   for (int c = 0; c < channels; c++)

@@ -12,7 +12,7 @@ enum {
   CLIP_MAX_RATE = 768000,
   CLIP_MAX_HOURS = 4,
   CLIP_PADDING = 60, // with malloc's 16-byte header, this starts a large plane on a cache line
-  CLIP_TAG_SIZE = 256
+  CLIP_TAG_SIZE = 1024
 };
 
 typedef enum speaker {
@@ -33,6 +33,7 @@ struct earshot_clip {
   size_t capacity[CLIP_MAX_CHANNELS];
   speaker speakers[CLIP_MAX_CHANNELS];
   int channels, rate;
+  int bits; // of the file that it came from, if that was 24 or float; else 0
   size_t frames;
   earshot_loop loop;
   char tags[TAG_COUNT][CLIP_TAG_SIZE];

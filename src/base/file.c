@@ -51,6 +51,15 @@ bool make_folders(const char *folder, earshot_error *error) {
   return make_leading_folders(folder, strlen(folder), error);
 }
 
+int lock_folder(const char *folder, earshot_error *error) {
+  int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0)
+    error_set(error, EARSHOT_ERROR_INVALID, "cannot open %s: %s", folder, strerror(errno));
+  else
+    flock(descriptor, LOCK_EX);
+  return descriptor;
+}
+
 // The name depends only on the output's, so a run takes over whatever a killed one left behind. A
 // lock shows whether its writer is still alive, in which case the next name is tried.
 static FILE *create_temporary(output_file *file, int folder_length) {

@@ -15,6 +15,9 @@ bool copy_stream(FILE *from, FILE *to);
 
 bool make_folders(const char *folder, earshot_error *error);
 
+// Waits until no other run is editing the folder. Close the descriptor to let go; -1 is a failure.
+int lock_folder(const char *folder, earshot_error *error);
+
 typedef struct output_file {
   FILE *stream;
   char *buffer;

@@ -7,6 +7,7 @@
 #include "dsp/level.h"
 #include "dsp/true_peak.h"
 #include "master/deliver.h"
+#include "master/stages.h"
 
 enum { MOST_ROUNDS = 8 };
 
@@ -111,14 +112,17 @@ bool conform_recording(earshot_clip *clip, conforming *job, earshot_error *error
                          analysis.seam <= profile->seal.clean_seam);
   if (is_loop)
     clip->loop = clip_loop_or_whole(clip);
-  else
+  // An offset would pass for sound where there is only silence.
+  if (gain_to_db(fabs(analysis.dc)) > profile->dc.threshold_db && profile->dc.corner_hz > 0)
+    remove_dc(clip, profile->dc.corner_hz, is_circle(clip));
+  if (!is_loop && !job->keeps_length)
     trim_and_fade(clip, job);
   // A bed's faded ends would dip each time round, so it is sealed instead.
   earshot_plan plan = {.rate = profile->rate,
                        .level = profile->level,
-                       .seal = is_loop       ? EARSHOT_SEAL_AUTHORED
-                               : job->is_bed ? EARSHOT_SEAL_CROSSFADE
-                                             : EARSHOT_SEAL_NONE,
+                       .seal = is_loop                             ? EARSHOT_SEAL_AUTHORED
+                               : job->is_bed && !job->keeps_length ? EARSHOT_SEAL_CROSSFADE
+                                                                   : EARSHOT_SEAL_NONE,
                        .seal_rules = profile->seal};
   plan.level.ceiling_db = job->rules->ceiling_db;
   plan.level.target_is_cap = true;

@@ -24,7 +24,7 @@ typedef struct conforming {
   const import_rules *rules;
   earshot_profile profile;
   level goal;
-  bool to_mono, is_bed;
+  bool to_mono, is_bed, keeps_length;
   earshot_encoding encoding;
   // What came of it.
   double trimmed_head, trimmed_tail; // seconds

@@ -44,11 +44,30 @@ static bool measure_alone(void *context, size_t index, asset *file, earshot_clip
   return !keyed || record_save(how->folder, name, &kept, error);
 }
 
-static group_level *level_of(batch *files, name_index *groups, const asset *file) {
+typedef struct group {
+  group_level level;
+  const asset *broken;
+} group;
+
+static group *group_of(batch *files, name_index *groups, const asset *file) {
   return name_index_intern(
       groups, &files->memory,
       arena_print(&files->memory, "%s\n%s", file->library->folder, asset_group(file)),
-      sizeof(group_level));
+      sizeof(group));
+}
+
+// Without one member the gain could come out differently, and upset the balance with its old
+// output.
+static bool share_gain(batch *files, asset *file, const group *peers) {
+  earshot_profile *shared = arena_alloc(&files->memory, 1, sizeof *shared);
+  if (!shared)
+    return false;
+  *shared = *file->profile;
+  shared->level.gain_db = group_level_gain(&peers->level);
+  file->profile = shared;
+  if (peers->broken)
+    asset_fail(file, "it shares its gain with %s, which failed", peers->broken->name);
+  return true;
 }
 
 bool batch_share_gains(batch *files, const char *folder, bool force, earshot_error *error) {
@@ -63,20 +82,16 @@ bool batch_share_gains(batch *files, const char *folder, bool force, earshot_err
   for (int pass = 0; pass < 2; pass++) {
     EACH(slot, files->assets) {
       asset *file = *slot;
-      if (!asset_group(file) || file->error)
+      if (!asset_group(file) || file->twin)
         continue;
-      group_level *level = level_of(files, &groups, file);
-      earshot_profile *shared = pass ? arena_alloc(&files->memory, 1, sizeof *shared) : NULL;
-      if (!level || (pass && !shared))
+      group *peers = group_of(files, &groups, file);
+      if (!peers || (pass && !share_gain(files, file, peers)))
         return fail_memory(error);
-      if (!shared) {
-        group_level_add(level, file->track->layered, file->profile, file->result.gain_db,
+      if (!pass && file->error)
+        peers->broken = file;
+      else if (!pass)
+        group_level_add(&peers->level, file->track->layered, file->profile, file->result.gain_db,
                         file->result.lufs);
-        continue;
-      }
-      *shared = *file->profile;
-      shared->level.gain_db = group_level_gain(level);
-      file->profile = shared;
     }
   }
   return true;

@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define IMPORT_SOURCE "import"
 
@@ -55,6 +56,14 @@ static bool choose_entry(importing *state, earshot_error *error) {
   const import_request *request = state->request;
   const manifest *files = &state->source.files;
   arena *memory = &state->source.memory;
+  EACH(other, files->tracks)
+    if (other->mastered && (request->adds || other == manifest_find(files, request->id)))
+      return fail(error, EARSHOT_ERROR_INVALID,
+                  "%s is mastered already; import into its source library, and master that again",
+                  other->id);
+  if (request->path && format_of(request->path) < 0)
+    return fail(error, EARSHOT_ERROR_INVALID, "%s must end in .wav, .flac, .ogg or .opus",
+                request->path);
   if (!request->adds) {
     const track *old = find_track(state, request->id, error);
     if (old)
@@ -119,8 +128,13 @@ static bool choose_level(importing *state, earshot_error *error) {
     return true;
   const char *path = path_join(&state->source.memory, request->folder, model->path);
   earshot_clip *old = path ? earshot_clip_read(path, error) : NULL;
-  if (!old)
+  if (!old) {
+    error_prefix(error, "the level to match is unknown, so give another track's with --match");
     return false;
+  }
+  if (!request->match)
+    job->encoding.bits =
+        job->encoding.format == EARSHOT_FORMAT_WAV ? old->bits : MIN(old->bits, 24);
   job->to_mono = job->is_bed && old->channels == 1;
   job->goal.measure = kind == CATEGORY_MUSIC || job->is_bed ? MEASURE_LUFS : MEASURE_RMS;
   bool measured = measure_level(old, &job->goal, error);
@@ -153,7 +167,7 @@ static json_t *updated_entry(importing *state) {
                              : json_pack("{sosnss}", "id", json_text(old->id), "path", "category",
                                          category_names[old->category]);
   json_t *tags = json_object_get(entry, "tags");
-  json_object_del(entry, "mastered");
+
   entry = json_with(entry, "path", json_text(old->path));
   entry = json_with(entry, "tags",
                     json_with(json_is_object(tags) && entry ? json_incref(tags) : json_object(),
@@ -208,6 +222,7 @@ static bool prepare(importing *state, earshot_error *error) {
       !choose_entry(state, error) || !choose_output(state, error) || !choose_level(state, error))
     return false;
   job->rules = &state->rules;
+  job->keeps_length = state->entry.loop || state->entry.layered;
   job->profile = track_profile(&state->entry, &state->mastering,
                                track_material(&state->entry, &state->mastering));
   bool conformed = codec_read_path(request->file, &state->clip, error) &&
@@ -225,6 +240,9 @@ static bool prepare(importing *state, earshot_error *error) {
 json_t *import_recording(const import_request *request, earshot_error *error) {
   importing state = {.request = request};
   json_t *entry = NULL, *account = NULL;
+  int lock = lock_folder(request->folder, error);
+  if (lock < 0)
+    return NULL;
   if (prepare(&state, error)) {
     entry = updated_entry(&state);
     account = entry ? account_json(&state, entry) : NULL;
@@ -238,5 +256,6 @@ json_t *import_recording(const import_request *request, earshot_error *error) {
     fclose(state.job.encoded);
   clip_release(&state.clip);
   library_close(&state.source);
+  close(lock);
   return account;
 }

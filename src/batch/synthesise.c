@@ -9,12 +9,13 @@
 #include "synth/sound.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
+#include <unistd.h>
 
 typedef struct job {
   const take *made;
   const char *output;
-  bool failed;
+  json_t *old_entry, *old_cue;
+  bool failed, sets_cue;
 } job;
 
 typedef struct build {
@@ -59,8 +60,14 @@ static bool choose_jobs(build *state, synth_totals *totals, earshot_error *error
       log_warning(state->options->log,
                   "%s is kept: it comes from \"%s\", not from %s; --force replaces it", rival->path,
                   track_source(rival), made->recipe_file);
-    totals->kept += rival != NULL;
-    if (rival)
+    bool unlisted = !rival && !state->options->force && output &&
+                    !name_index_find(&by_stem, made->stem) && path_exists(output);
+    if (unlisted)
+      log_warning(state->options->log,
+                  "%s is kept: it is in no manifest, so it may be anyone's; --force replaces it",
+                  made->path);
+    totals->kept += rival || unlisted;
+    if (rival || unlisted)
       continue;
     if (output && sound_reads(made->whole, output))
       return fail(error, EARSHOT_ERROR_INVALID,
@@ -84,49 +91,86 @@ static void render_job(void *context, size_t index, int worker) {
   job *task = &state->jobs.items[index];
   earshot_clip clip = {0};
   earshot_error error;
-  task->failed = !sound_render(task->made->whole, task->made->number, &clip, &error) ||
-                 !earshot_clip_write(&clip, task->output, NULL, &error);
+  task->failed =
+      !sound_render(task->made->whole, task->made->number, &clip, state->options->log, &error) ||
+      !earshot_clip_write(&clip, task->output, NULL, &error);
   if (task->failed)
     log_warning(state->options->log, "%s failed: %s", task->made->id, error.message);
   clip_release(&clip);
 }
 
-// An entry that is there already keeps its place, and whatever keys the recipe does not set.
-static bool enter(json_t *list, ptrdiff_t index, json_t *entry) {
-  if (index < 0)
+// An entry that is there already keeps its place and the game's own keys; the recipe gives the
+// rest.
+static bool enter(json_t *list, json_t *existing, json_t *entry, const field *known) {
+  if (!existing)
     return json_array_append(list, entry) == 0;
-  json_t *existing = json_array_get(list, (size_t)index);
-  json_object_del(existing, "mastered");
-  json_object_del(existing, "provenance");
-  return json_object_update_recursive(existing, entry) == 0;
+  for (; known->key; known++)
+    if (!json_object_get(entry, known->key))
+      json_object_del(existing, known->key);
+  return json_object_update(existing, entry) == 0;
+}
+
+static bool is_ours(const track *entry) {
+  return strcmp(track_source(entry), SYNTH_SOURCE) == 0;
+}
+
+// A cue that plays another pipeline's tracks is not the recipe's to rewire.
+static json_t *find_cue(build *state, job *task) {
+  const cue *wired =
+      task->made->cue
+          ? cue_find(&state->sheet, json_string_value(json_object_get(task->made->cue, "id")))
+          : NULL;
+  task->sets_cue = task->made->cue;
+  if (!wired)
+    return NULL;
+  EACH(member, wired->pool)
+    task->sets_cue = task->sets_cue && (state->options->force || is_ours(member->track));
+  if (!task->sets_cue)
+    log_warning(state->options->log,
+                "the cue %s is kept: it plays tracks that no recipe made; --force rewires it",
+                wired->id);
+  return json_array_get(json_object_get(state->sheet.document, "cues"),
+                        (size_t)(wired - state->sheet.cues.items));
+}
+
+// Whether the track is a take that a sound just rendered no longer has.
+static bool is_leftover(build *state, const name_index *sounds, const track *entry) {
+  const char *number = strrchr(entry->id, '_');
+  bool numbered = number && strlen(number) == 3 && strspn(number + 1, "0123456789") == 2;
+  const char *stem =
+      numbered ? arena_print(&state->book.memory, "%.*s", (int)(number - entry->id), entry->id)
+               : entry->id;
+  return is_ours(entry) && !name_index_find(&state->book.ids, entry->id) && stem &&
+         name_index_find(sounds, stem);
 }
 
 static bool save_catalogues(build *state, earshot_error *error) {
+  arena *memory = &state->book.memory;
   json_t *tracks = json_object_get(state->files.document, "tracks"),
          *cues = json_object_get(state->sheet.document, "cues");
-  typedef struct places {
-    ptrdiff_t track, cue;
-  } places;
-  // Found first, because the indices point into the JSON that is about to change.
-  places *found = arena_alloc(&state->book.memory, state->jobs.count, sizeof *found);
-  if (!found)
-    return fail_memory(error);
-  for (size_t i = 0; i < state->jobs.count; i++) {
-    const take *made = state->jobs.items[i].made;
-    const track *entry = manifest_find(&state->files, made->id);
-    const cue *wired =
-        made->cue ? cue_find(&state->sheet, json_string_value(json_object_get(made->cue, "id")))
-                  : NULL;
-    found[i] =
-        (places){entry && strcmp(entry->id, made->id) == 0 ? entry - state->files.tracks.items : -1,
-                 wired ? wired - state->sheet.cues.items : -1};
-  }
-  for (size_t i = 0; i < state->jobs.count; i++) {
-    const job *task = &state->jobs.items[i];
-    if (!task->failed && (!enter(tracks, found[i].track, task->made->entry) ||
-                          (task->made->cue && !enter(cues, found[i].cue, task->made->cue))))
+  // All is looked up first, because the catalogues point into the JSON that is about to change.
+  name_index sounds = {0};
+  EACH(task, state->jobs) {
+    const track *entry = manifest_find(&state->files, task->made->id);
+    task->old_entry = entry && strcmp(entry->id, task->made->id) == 0 ? entry->entry : NULL;
+    task->old_cue = find_cue(state, task);
+    if (!task->failed && !name_index_intern(&sounds, memory, task->made->whole->id, 1))
       return fail_memory(error);
   }
+  for (size_t i = state->files.tracks.count; i-- > 0;) {
+    track *entry = &state->files.tracks.items[i];
+    if (!is_leftover(state, &sounds, entry))
+      continue;
+    const char *path = path_join(memory, state->options->folder, entry->path);
+    if (path && !path_escapes(entry->path) && !name_index_find(&state->book.paths, entry->path))
+      unlink(path);
+    json_array_remove(tracks, i);
+  }
+  EACH(task, state->jobs)
+    if (!task->failed &&
+        (!enter(tracks, task->old_entry, task->made->entry, track_fields) ||
+         (task->sets_cue && !enter(cues, task->old_cue, task->made->cue, cue_fields))))
+      return fail_memory(error);
   return document_save(state->sheet.document, state->sheet.file, error) &&
          document_save(state->files.document, state->files.file, error);
 }
@@ -135,8 +179,10 @@ bool synthesise_library(const char *const *paths, size_t count, const synth_opti
                         synth_totals *totals, earshot_error *error) {
   build state = {.options = options};
   *totals = (synth_totals){0};
-  bool going = cookbook_read(&state.book, paths, count, error) && open_catalogues(&state, error) &&
-               choose_jobs(&state, totals, error) && make_folders(options->folder, error);
+  int lock = cookbook_read(&state.book, paths, count, error) && make_folders(options->folder, error)
+                 ? lock_folder(options->folder, error)
+                 : -1;
+  bool going = lock >= 0 && open_catalogues(&state, error) && choose_jobs(&state, totals, error);
   if (going)
     parallel_for(state.jobs.count, options->jobs, render_job, &state);
   EACH(task, state.jobs)
@@ -145,5 +191,7 @@ bool synthesise_library(const char *const *paths, size_t count, const synth_opti
   cue_sheet_free(&state.sheet);
   manifest_free(&state.files);
   cookbook_free(&state.book);
+  if (lock >= 0)
+    close(lock);
   return going;
 }

@@ -6,6 +6,11 @@
 #include <stdlib.h>
 
 static void warn_about(const asset *file) {
+  if (file->result.wrap_faded)
+    log_warning(
+        &console_log,
+        "%s: its loop is faded briefly at the wrap, because nothing gentler stopped the click",
+        file->name);
   if (file->result.limiter_db > file->profile->limiting_warning_db + 0.05)
     log_warning(&console_log,
                 "%s: the limiter took off %.1f dB, because its peaks are far over the ceiling",

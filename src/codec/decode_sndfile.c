@@ -62,6 +62,10 @@ static bool read_layout(SNDFILE *file, int format, earshot_clip *clip, earshot_e
 }
 
 static void read_metadata(SNDFILE *file, int format, earshot_clip *clip) {
+  int coding = format & SF_FORMAT_SUBMASK;
+  clip->bits = coding == SF_FORMAT_PCM_24 || coding == SF_FORMAT_PCM_32  ? 24
+               : coding == SF_FORMAT_FLOAT || coding == SF_FORMAT_DOUBLE ? 32
+                                                                         : 0;
   for (int i = 0; i < TAG_COUNT; i++) {
     const char *text = sf_get_string(file, sndfile_tags[i]);
     if (text)

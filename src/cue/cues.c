@@ -5,7 +5,7 @@
 
 const char *const importance_names[] = {"optional", "required", "ambient", NULL};
 
-static const field cue_fields[] = {
+const field cue_fields[] = {
     {TEXT_FIELD(cue, id), .required = true},
     {TEXT_FIELD(cue, description)},
     {TEXT_FIELD(cue, wanted)},

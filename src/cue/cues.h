@@ -11,6 +11,7 @@ enum { MAX_POOL = 256 };
 typedef enum importance { IMPORTANCE_OPTIONAL, IMPORTANCE_REQUIRED, IMPORTANCE_AMBIENT } importance;
 
 extern const char *const importance_names[];
+extern const field cue_fields[];
 
 typedef struct variant {
   const track *track;

@@ -4,26 +4,25 @@
 
 const char *const policy_names[] = {"startup", "screen", "mission", "lazy", "transient", NULL};
 
-static const field track_fields[] = {
-    {TEXT_FIELD(track, id), .required = true},
-    {LIST_FIELD(track, aliases, TEXT_ITEM)},
-    {FIELD(track, path, FIELD_PATH), .required = true},
-    {CHOICE_FIELD(track, category, category_names), .required = true},
-    {CHOICE_FIELD(track, load_policy, policy_names)},
-    {FIELD(track, tags, FIELD_PAIRS)},
-    {INT_FIELD(track, priority, 0, MAX_PRIORITY)},
-    {NUMBER_FIELD(track, cooldown_ms, 0, MAX_COOLDOWN_MS)},
-    {INT_FIELD(track, max_instances, 0, 1000000)},
-    {NUMBER_FIELD(track, volume, 0, MAX_VOLUME), .fallback = 1},
-    {BOOL_FIELD(track, loop)},
-    {BOOL_FIELD(track, pinned)},
-    {BOOL_FIELD(track, mastered)},
-    {TEXT_FIELD(track, group)},
-    {BOOL_FIELD(track, layered)},
-    {CHOICE_FIELD(track, material, material_names), .fallback = -1},
-    {FIELD(track, provenance, FIELD_JSON)},
-    {FIELD(track, mastering, FIELD_JSON)},
-    {0}};
+const field track_fields[] = {{TEXT_FIELD(track, id), .required = true},
+                              {LIST_FIELD(track, aliases, TEXT_ITEM)},
+                              {FIELD(track, path, FIELD_PATH), .required = true},
+                              {CHOICE_FIELD(track, category, category_names), .required = true},
+                              {CHOICE_FIELD(track, load_policy, policy_names)},
+                              {FIELD(track, tags, FIELD_PAIRS)},
+                              {INT_FIELD(track, priority, 0, MAX_PRIORITY)},
+                              {NUMBER_FIELD(track, cooldown_ms, 0, MAX_COOLDOWN_MS)},
+                              {INT_FIELD(track, max_instances, 0, 1000000)},
+                              {NUMBER_FIELD(track, volume, 0, MAX_VOLUME), .fallback = 1},
+                              {BOOL_FIELD(track, loop)},
+                              {BOOL_FIELD(track, pinned)},
+                              {BOOL_FIELD(track, mastered)},
+                              {TEXT_FIELD(track, group)},
+                              {BOOL_FIELD(track, layered)},
+                              {CHOICE_FIELD(track, material, material_names), .fallback = -1},
+                              {FIELD(track, provenance, FIELD_JSON)},
+                              {FIELD(track, mastering, FIELD_JSON)},
+                              {0}};
 
 static const field manifest_fields[] = {
     {LIST_FIELD(manifest, tracks, OBJECT_ITEM(track_fields)), .required = true}, {0}};

@@ -54,6 +54,8 @@ static inline const track *manifest_find(const manifest *files, const char *name
 // Checks part of an entry that one of our own files holds, such as a recipe.
 bool track_check_fields(const schema_reader *reader, const place *at, json_t *object);
 
+extern const field track_fields[];
+
 earshot_material track_material(const track *entry, const mastering_rules *rules);
 
 // The material's profile with the entry's own wishes laid over it.

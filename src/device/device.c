@@ -11,8 +11,8 @@
   X(Quit)                                                                                          \
   X(GetError)                                                                                      \
   X(GetNumAudioDevices)                                                                            \
-  X(GetAudioDeviceName) X(OpenAudioDevice) X(PauseAudioDevice) X(GetAudioDeviceStatus)             \
-      X(CloseAudioDevice)
+  X(GetAudioDeviceName)                                                                            \
+  X(OpenAudioDevice) X(PauseAudioDevice) X(GetAudioDeviceStatus) X(CloseAudioDevice)
 #define DECLARE_CALL(name) __typeof__(SDL_##name) *name;
 #define FIND_CALL(name)                                                                            \
   found = found && (sdl.name = (__typeof__(sdl.name))dlsym(library, "SDL_" #name));
@@ -83,12 +83,12 @@ void device_close(device *card) {
   card->id = 0;
 }
 
-bool device_list(void (*visit)(const char *name), earshot_error *error) {
+bool device_list(void (*visit)(void *user, const char *name), void *user, earshot_error *error) {
   if (!start_sdl(error))
     return false;
   int count = sdl.GetNumAudioDevices(0);
   for (int i = 0; i < count; i++)
-    visit(sdl.GetAudioDeviceName(i, 0));
+    visit(user, sdl.GetAudioDeviceName(i, 0));
   sdl.Quit();
   return count > 0 || no_sound(error, "there is no audio device", "none is listed");
 }

@@ -21,6 +21,6 @@ bool device_is_lost(const device *card);
 // No callback runs once this returns.
 void device_close(device *card);
 
-bool device_list(void (*visit)(const char *name), earshot_error *error);
+bool device_list(void (*visit)(void *user, const char *name), void *user, earshot_error *error);
 
 #endif

@@ -4,6 +4,9 @@
 
 #define BLEND_SECONDS 0.02F
 
+// Sound servers call in bursts, and hold about this much beyond SDL's two buffers.
+#define SERVER_NANOSECONDS 40000000
+
 enum { PIECE = 256 };
 
 void transport_init(transport *self, deck *first, int rate) {
@@ -50,6 +53,9 @@ static void render_piece(transport *self, float *out, size_t frames) {
   uint64_t position = playing->position;
   if (position >= playing->end)
     self->frames_past_end += frames;
+  // With nothing to fade from, a blend would only blunt the new deck's attack.
+  if (next && position >= playing->end && self->blend == 0 && next->position == 0)
+    self->blend = 1;
   deck_render(playing, out, frames);
   if (next)
     blend_into_next(self, next, out, frames, position);
@@ -79,6 +85,9 @@ void transport_render(void *user, float *out, size_t frames) {
   uint64_t taken = nanoseconds_now() - start;
   if (taken > self->slowest_nanoseconds)
     self->slowest_nanoseconds = taken;
-  if (taken * (uint64_t)self->rate > frames * 1000000000)
+  uint64_t period = frames * 1000000000 / (uint64_t)self->rate;
+  if (taken > period ||
+      (self->last_call && start - self->last_call > 2 * period + SERVER_NANOSECONDS))
     self->underruns++;
+  self->last_call = start + taken;
 }

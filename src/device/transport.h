@@ -12,6 +12,7 @@ typedef struct transport {
   atomic_bool paused, silent;
   _Atomic float fade_step;
   _Atomic uint64_t underruns, slowest_nanoseconds, frames_past_end;
+  uint64_t last_call;
   float gain, blend;
   int rate;
 } transport;
@@ -19,7 +20,8 @@ typedef struct transport {
 void transport_init(transport *self, deck *first, int rate);
 void transport_pause(transport *self, bool paused, double fade_seconds);
 
-// The device's callback. An underrun is a call that took longer than the audio it made.
+// The device's callback. SDL does not report underruns, so one is counted for each call that takes
+// longer than the audio it makes, or comes later than the device's buffers could cover.
 void transport_render(void *user, float *out, size_t frames);
 
 #endif

@@ -71,8 +71,9 @@ static bool pick_by_tags(turn *self) {
                                         sizeof *self->query)))
     return false;
   const query_memory *before = self->query;
-  bool resumes = self->step->resume_seconds > 0 && can_play(self->director, before->last) &&
-                 before->playhead >= 0 &&
+  bool resumes = self->step->resume_seconds > 0 && !self->option->once &&
+                 before->mission == self->director->mission &&
+                 can_play(self->director, before->last) && before->playhead >= 0 &&
                  (before == self->state->layer->chosen_by ||
                   self->frame - before->left_at <=
                       engine_frames(self->director->engine, self->step->resume_seconds));
@@ -190,11 +191,12 @@ static bool play(turn *self) {
     self->director->groups[group] = (group_state){self->frame, self->id};
   if (step->play != PLAY_SOUND) {
     leave_layer(self, left_at);
-    *layer = (layer_state){self->id, handle, self->query};
+    *layer = (layer_state){self->id, handle, self->query, step};
   }
   if (self->query)
-    *self->query =
-        (query_memory){.turn = self->query->turn + (self->offset < 0), .last = self->entry};
+    *self->query = (query_memory){.turn = self->query->turn + (self->offset < 0),
+                                  .last = self->entry,
+                                  .mission = self->director->mission};
   return true;
 }
 
@@ -252,7 +254,9 @@ bool rule_run(earshot_director *director, const rule *step, occasion *now) {
                .now = now,
                .frame = earshot_now(director->engine),
                .offset = -1};
-  if (!conditions_hold(&step->only, step->words_in, now->facts) || !count_is_reached(&base))
+  const rule *holder = base.state->layer->started_by;
+  if ((step->after && (!holder || strcmp(holder->name, step->after) != 0)) ||
+      !conditions_hold(&step->only, step->words_in, now->facts) || !count_is_reached(&base))
     return false;
   bool sought = false;
   EACH(option, step->choose) {

@@ -49,6 +49,7 @@ static bool begin_event(earshot_director *director, const event_rule *kind, pair
   forget(kept);
   kept->known = (kind->remembered || kind->only_changes) &&
                 add_facts(&kept->memory, &kept->facts, facts.items, facts.count, true);
+  director->mission += kind->loads == LOADS_MISSION || kind->unloads;
   if (kind->loads == LOADS_SCREEN)
     earshot_load_screen(director->engine);
   if (kind->loads == LOADS_MISSION)

@@ -8,7 +8,7 @@
 
 // What a rule remembers about one of its queries.
 typedef struct query_memory {
-  uint64_t turn, left_at;
+  uint64_t turn, left_at, mission;
   const track *last;
   double playhead; // where `last` was left, or -1
 } query_memory;
@@ -18,6 +18,7 @@ typedef struct layer_state {
   const char *id;
   earshot_handle handle;
   query_memory *chosen_by;
+  const rule *started_by;
 } layer_state;
 
 typedef struct rule_state {
@@ -48,6 +49,7 @@ struct earshot_director {
   group_state *groups;
   remembered_facts *remembered; // for each of the set's events
   name_index layers, queries, unknown_events;
+  uint64_t mission;  // rises as each begins or ends, so that none resumes another's music
   bool *file_exists; // for each track
 };
 

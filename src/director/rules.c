@@ -32,6 +32,7 @@ static const field rule_fields[] = {
     {INT_FIELD(rule, channel, 0, 4095)},
     {INT_FIELD(rule, count, 1, 10000), .fallback = 1},
     {TEXT_FIELD(rule, layer)},
+    {TEXT_FIELD(rule, after)},
     {TEXT_FIELD(rule, bus)},
     {TEXT_FIELD(rule, intensity)},
     {FIELD(rule, group, FIELD_JSON)},
@@ -92,6 +93,9 @@ static bool check_rule(const schema_reader *reader, const place *at, const rule_
   if (step->category >= 0)
     step->category = (int)category_from_choice((category)step->category);
   step->layer = step->layer ? step->layer : step->name;
+  if (step->after && map_find(MAP(rules->rules), step->after) < 0)
+    return schema_fail(reader, AT_KEY(at, "after"), "there is no such rule; the nearest is \"%s\"",
+                       map_nearest(MAP(rules->rules), step->after));
   EACH(event, step->on) {
     const char *name = group_name(step, *event);
     if (step->group && rule_group(rules, step, *event) < 0)

@@ -28,7 +28,8 @@ typedef struct rule {
   pick_by pick;
   int category, priority, channel, count; // the first two are -1 when not given
   const char *layer, *bus, *intensity;
-  json_t *group; // a name, or one for each event
+  const char *after; // it acts only while its layer holds what this rule put there
+  json_t *group;     // a name, or one for each event
   double volume, fade, stop_below, resume_seconds, within_seconds;
   bool optional;
 } rule;

@@ -69,9 +69,8 @@ static bool link_catalogues(earshot_engine *engine, earshot_error *error) {
   const library *source = &engine->source;
   engine->tracks = arena_alloc(&engine->memory, source->files.tracks.count, sizeof *engine->tracks);
   engine->cues = arena_alloc(&engine->memory, source->sheet.cues.count, sizeof *engine->cues);
-  engine->music =
-      arena_alloc(&engine->memory, (size_t)engine->rules.limits.music, sizeof *engine->music);
-  if (!engine->tracks || !engine->cues || !engine->music)
+
+  if (!engine->tracks || !engine->cues)
     return fail_memory(error);
   EACH(entry, source->files.tracks)
     *engine_track(engine, entry) =
@@ -86,7 +85,8 @@ static bool start(earshot_engine *engine, const earshot_config *config, earshot_
   int workers = MAX(usable_cores() - 1, 1);
   if (!read_rules(engine, config, error) ||
       !take_setting(config->workers, 1, MAX_WORKERS, "workers", &workers, error) ||
-      !library_open(&engine->source, config, error) || !link_catalogues(engine, error) ||
+      !library_open_again(&engine->source, config, engine->setup.again, error) ||
+      !link_catalogues(engine, error) ||
       !((ledger_create(engine) && contacts_create(engine)) || fail_memory(error)))
     return false;
   engine->mixer = mixer_create(&engine->mix, &engine->physical, engine->rules.rate,
@@ -98,7 +98,8 @@ static bool start(earshot_engine *engine, const earshot_config *config, earshot_
                             .mastering = &engine->mastering,
                             .prepare = prepare_clip,
                             .rate = engine->rules.rate,
-                            .cache = engine->setup.cache};
+                            .cache = engine->setup.cache,
+                            .trusts_cache = engine->setup.again};
   if (!loader_start(&engine->loader, workers, error) ||
       (config->capture && !capture_open(engine, config->capture, error)))
     return false;

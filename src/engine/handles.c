@@ -15,17 +15,17 @@ void earshot_stop(earshot_engine *engine, earshot_handle handle, float seconds) 
 
 void earshot_stop_music(earshot_engine *engine, int channel, float seconds) {
   engine_enter(engine);
-  earshot_handle handle =
-      channel >= 0 && channel < engine->rules.limits.music ? engine->music[channel] : 0;
+  if (engine->capture && channel >= 0 && channel < engine->rules.limits.music)
+    capture_change(engine, json_pack("{snsi}", "music", "channel", channel), seconds);
+  ledger_stop_all(engine, (selection){.music = true, .channel = channel}, seconds);
   engine_leave(engine);
-  earshot_stop(engine, handle, seconds);
 }
 
 void earshot_stop_all(earshot_engine *engine, float seconds) {
   engine_enter(engine);
   if (engine->capture)
     capture_change(engine, json_pack("{sb}", "stop_all", true), seconds);
-  ledger_stop_all(engine, NULL, seconds);
+  ledger_stop_all(engine, (selection){0}, seconds);
   contacts_stop_all(engine);
   engine_leave(engine);
 }

@@ -171,7 +171,7 @@ static void evict(earshot_engine *engine, instance *victim, const instance *thie
 
 static ramp opening_fade(const earshot_engine *engine, const instance *sound) {
   float seconds = sound->asked.options.fade;
-  bool mid_sound = sound->head.position > 0 || sound->asked.track->clip->starts_mid_sound;
+  bool mid_sound = sound->head.position > 0 || sound->clip->starts_mid_sound;
   if (sound->began < engine->now)
     seconds = (float)engine->rules.return_fade_ms / 1000;
   uint32_t frames = fade_frames(engine, seconds, mid_sound ? engine->stop_frames : 0);
@@ -191,7 +191,7 @@ void ledger_voice(earshot_engine *engine, instance *sound, admission granted) {
   count_voice(ledger, sound, 1);
   instance_catch_up(engine, sound);
   voice start = {
-      .clip = sound->asked.track->clip,
+      .clip = sound->clip,
       .head = sound->head,
       .volume = sound->volume,
       .fade = opening_fade(engine, sound),
@@ -212,9 +212,7 @@ void ledger_voice(earshot_engine *engine, instance *sound, admission granted) {
 }
 
 void ledger_stop(earshot_engine *engine, instance *sound, float seconds) {
-  instance *replaced = ledger_find(engine, sound->replaces);
-  if (replaced)
-    ledger_stop(engine, replaced, seconds);
+
   uint32_t frames = fade_frames(engine, seconds, engine->stop_frames);
   if (sound->phase == PHASE_PENDING) {
     request_abandon(engine, sound);
@@ -231,18 +229,40 @@ void ledger_stop(earshot_engine *engine, instance *sound, float seconds) {
   }
 }
 
-static void stop_if_playing(earshot_engine *engine, instance *sound, const track_state *source,
-                            float seconds) {
-  if (!sound || (source && sound->asked.track != source))
+static bool is_on_channel(const instance *sound, int channel) {
+  return sound->asked.kind == EARSHOT_MUSIC && sound->asked.options.channel == channel;
+}
+
+static void stop_if_selected(earshot_engine *engine, instance *sound, const selection *which,
+                             float seconds) {
+  if (!sound || sound == which->except ||
+      (which->track && (sound->asked.track != which->track || sound->leaving)) ||
+      (which->music && !is_on_channel(sound, which->channel)) ||
+      (which->only_held && sound->phase != PHASE_HELD))
     return;
-  sound->replaces = 0;
   ledger_stop(engine, sound, seconds);
 }
 
-void ledger_stop_all(earshot_engine *engine, const track_state *source, float seconds) {
+void ledger_stop_all(earshot_engine *engine, selection which, float seconds) {
   voice_ledger *ledger = &engine->ledger;
   for (size_t i = ledger->unvoiced.count; i-- > 0;)
-    stop_if_playing(engine, ledger->unvoiced.items[i], source, seconds);
+    stop_if_selected(engine, ledger->unvoiced.items[i], &which, seconds);
   for (size_t slot = 0; slot < ledger->playing.count; slot++)
-    stop_if_playing(engine, ledger->voiced[slot], source, seconds);
+    stop_if_selected(engine, ledger->voiced[slot], &which, seconds);
+}
+
+uint64_t ledger_last_read(const earshot_engine *engine, const pcm *clip) {
+  uint64_t last = engine->now;
+  for (size_t slot = 0; slot < engine->ledger.playing.count; slot++)
+    if (engine->ledger.voiced[slot] && engine->ledger.voiced[slot]->clip == clip)
+      last = MAX(last, engine->ledger.voiced[slot]->ends);
+  return last + engine->stop_frames;
+}
+
+instance *ledger_find_music(const earshot_engine *engine, int channel, const track_state *source) {
+  EACH(each, engine->ledger.all)
+    if ((*each)->phase != PHASE_FREE && !(*each)->leaving && is_on_channel(*each, channel) &&
+        (*each)->asked.track == source)
+      return *each;
+  return NULL;
 }

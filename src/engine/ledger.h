@@ -28,8 +28,21 @@ void ledger_voice(earshot_engine *engine, instance *sound, admission granted);
 
 void ledger_stop(earshot_engine *engine, instance *sound, float seconds);
 
-// Stops all that play a track or, given NULL, everything.
-void ledger_stop_all(earshot_engine *engine, const track_state *source, float seconds);
+// Which instances to stop. Each field that is set narrows it.
+typedef struct selection {
+  const track_state *track; // spares those that are fading out already
+  bool music, only_held;
+  int channel; // with `music`
+  const instance *except;
+} selection;
+
+void ledger_stop_all(earshot_engine *engine, selection which, float seconds);
+
+// The frame until which some voice may still read the clip.
+uint64_t ledger_last_read(const earshot_engine *engine, const pcm *clip);
+
+// What a music channel is playing, or waiting to play, of a track.
+instance *ledger_find_music(const earshot_engine *engine, int channel, const track_state *source);
 
 // Brings the instance's volume and playhead up to the present.
 void instance_catch_up(const earshot_engine *engine, instance *sound);

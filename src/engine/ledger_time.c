@@ -28,8 +28,7 @@ void instance_catch_up(const earshot_engine *engine, instance *sound) {
   if (sound->phase < PHASE_VIRTUAL || sound->updated == engine->now)
     return;
   ramp_advance(&sound->volume, engine->now - sound->updated);
-  playhead_advance(&sound->head, engine->now - sound->updated, sound->asked.track->clip,
-                   sound->loops);
+  playhead_advance(&sound->head, engine->now - sound->updated, sound->clip, sound->loops);
   sound->updated = engine->now;
 }
 
@@ -40,9 +39,8 @@ static bool falls_silent(const earshot_engine *engine, const instance *sound) {
 
 void ledger_plan_ahead(earshot_engine *engine, instance *sound) {
   instance_catch_up(engine, sound);
-  sound->ends = sound->loops
-                    ? NEVER
-                    : engine->now + playhead_frames_left(&sound->head, sound->asked.track->clip);
+  sound->ends =
+      sound->loops ? NEVER : engine->now + playhead_frames_left(&sound->head, sound->clip);
   if (sound->leaving)
     sound->ends = MIN(sound->ends, sound->fade_ends);
   sound->due = falls_silent(engine, sound)
@@ -138,20 +136,21 @@ uint64_t ledger_one_shots_end(const earshot_engine *engine) {
 void ledger_begin(earshot_engine *engine, instance *sound) {
   const earshot_options *options = &sound->asked.options;
   sound->phase = PHASE_VIRTUAL;
+  sound->clip = sound->asked.track->clip;
   sound->began = sound->updated = engine->now;
   sound->volume = (ramp){options->volume, options->volume, 0};
   sound->volume_frames = sound->pitch_frames = 0;
   sound->head = (playhead){.step = ONE_FRAME};
   if (options->offset > 0)
-    playhead_advance(&sound->head, engine_frames(engine, options->offset), sound->asked.track->clip,
+    playhead_advance(&sound->head, engine_frames(engine, options->offset), sound->clip,
                      sound->loops);
   sound->head.step = sound->head.target_step = pitch_to_step((double)sound->pitch * options->pitch);
   sound->asked.track->starts++;
   // The old music has played on until now, so that a slow load leaves no gap.
-  instance *replaced = ledger_find(engine, sound->replaces);
-  sound->replaces = 0;
-  if (replaced)
-    ledger_stop(engine, replaced, options->fade);
+  if (sound->asked.kind == EARSHOT_MUSIC)
+    ledger_stop_all(engine,
+                    (selection){.music = true, .channel = options->channel, .except = sound},
+                    options->fade);
 }
 
 static int strongest_first(const void *first, const void *second) {
@@ -166,9 +165,7 @@ static void wake(earshot_engine *engine, instance *sound, bool full[CATEGORY_COU
   if (source->residency == LOADING)
     return;
   if (source->residency != RESIDENT) {
-    earshot_handle *channel = &engine->music[sound->asked.options.channel];
-    if (*channel == sound->handle)
-      *channel = sound->replaces;
+
     ledger_remove(engine, sound);
     return;
   }

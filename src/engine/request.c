@@ -149,6 +149,16 @@ static int route(const earshot_engine *engine, const request *asked, category ki
   return engine->mix.default_bus[kind];
 }
 
+// Whatever else the channel was waiting to load is no longer wanted.
+static void cancel_other_music(earshot_engine *engine, const instance *wanted) {
+  ledger_stop_all(engine,
+                  (selection){.music = true,
+                              .channel = wanted->asked.options.channel,
+                              .only_held = true,
+                              .except = wanted},
+                  0);
+}
+
 static void commit(earshot_engine *engine, const request *asked, const decision *made,
                    instance *sound) {
   track_state *source = asked->track;
@@ -171,10 +181,8 @@ static void commit(earshot_engine *engine, const request *asked, const decision 
   sound->gain = made->gain;
   sound->pitch = made->pitch;
   memcpy(sound->sides, made->sides, sizeof sound->sides);
-  if (asked->kind == EARSHOT_MUSIC) {
-    sound->replaces = engine->music[asked->options.channel];
-    engine->music[asked->options.channel] = sound->handle;
-  }
+  if (asked->kind == EARSHOT_MUSIC)
+    cancel_other_music(engine, sound);
   if (made->has_voice) {
     // A request that waited for its load may have been given acoustics meanwhile.
     if (sound->has_acoustics)
@@ -251,11 +259,11 @@ static earshot_options sane_options(const earshot_engine *engine, const earshot_
 // Asking for the music that a channel is playing already lets it play on.
 static earshot_result play_on(earshot_engine *engine, const request *asked) {
   instance *current = asked->kind == EARSHOT_MUSIC
-                          ? ledger_find(engine, engine->music[asked->options.channel])
+                          ? ledger_find_music(engine, asked->options.channel, asked->track)
                           : NULL;
-  if (!current || current->leaving || current->asked.track != asked->track ||
-      (asked->options.owner && asked->options.owner != engine->player))
+  if (!current || (asked->options.owner && asked->options.owner != engine->player))
     return (earshot_result){0};
+  cancel_other_music(engine, current);
   current->asked.options.volume = asked->options.volume;
   current->volume_frames = fade_frames(engine, asked->options.fade, engine->ramp_frames);
   ledger_refresh(engine, current);

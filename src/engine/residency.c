@@ -79,7 +79,7 @@ static void unload(earshot_engine *engine, track_state *source) {
   if (engine->capture)
     capture_event(engine, json_pack("{ss}", "unload", source->entry->id));
   if (source->users || source->residency == LOADING)
-    ledger_stop_all(engine, source, 0);
+    ledger_stop_all(engine, (selection){.track = source}, 0);
   if (source->residency == LOADING) {
     loader_cancel(&engine->loader, index_of(engine, source));
     engine->stats.loading--;
@@ -89,7 +89,7 @@ static void unload(earshot_engine *engine, track_state *source) {
     if (!retired)
       return;
     *retired =
-        (retired_clip){.clip = source->clip, .unused_from = engine->now + engine->stop_frames};
+        (retired_clip){.clip = source->clip, .unused_from = ledger_last_read(engine, source->clip)};
     engine->stats.resident_bytes -= source->clip->bytes;
   }
   source->clip = NULL;

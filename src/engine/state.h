@@ -81,7 +81,7 @@ typedef struct instance {
   uint64_t ends;           // or, while pending, gives up
   uint64_t due;            // when it next needs looking at
   uint32_t slot, position; // its voice, or its index among the unvoiced
-  earshot_handle replaces;
+  pcm *clip;               // its track's, which may have been unloaded while it fades
   char reason[96];
   struct instance *next_free;
 } instance;
@@ -115,6 +115,7 @@ typedef struct engine_setup {
   bool ignore_policies; // nothing is loaded or freed on account of its policy
   bool keep_transients;
   clip_cache *cache;
+  const library *again; // take this library's catalogues and cached clips, whatever is on disk now
   landing landing;
   double load_delay;
   mix_tap tap;
@@ -152,7 +153,7 @@ struct earshot_engine {
   size_t stray_ids;
   earshot_stats stats;
   voice_ledger ledger;
-  earshot_handle *music; // for each channel
+
   LIST(retired_clip) retired;
   float sliders[EARSHOT_SLIDER_COUNT];
   uint32_t listening;

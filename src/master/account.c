@@ -88,6 +88,11 @@ void account_append(text_buffer *text, const earshot_analysis *input, const ears
     text_append(text, "limiter: up to -%.1f dB (to hold %g dBTP)\n", report->limiter_db,
                 plan->level.ceiling_db);
   append_seal(text, plan->seal);
+  if (report->wrap_faded)
+    text_append(
+        text,
+        "seal: faded over %g ms on each side of the wrap (nothing gentler stopped the click)\n",
+        plan->seal_rules.edge_fade_ms);
   if (report->encodings > 1)
     text_append(text,
                 "encode: %d times (until the decoded file met its ceiling, loudness and seam)\n",

@@ -46,9 +46,9 @@ static bool run_chain(const earshot_plan *plan, earshot_clip *clip, earshot_repo
   report->harshness_db = soften_harshness(clip, &plan->harshness, circle, curve);
   // Mending before the level is set keeps the figures exact; only gain lifting a kink out of the
   // dither, or the limiter flattening what surrounds it, leaves anything for afterwards.
-  seal_mend(clip, &plan->seal_rules);
+  seal_mend(clip, &plan->seal_rules, &report->wrap_faded);
   bool levelled = set_level(clip, &plan->level, curve, report, error);
-  if (levelled && seal_mend(clip, &plan->seal_rules))
+  if (levelled && seal_mend(clip, &plan->seal_rules, &report->wrap_faded))
     report->true_peak_db = gain_to_db(clip_true_peak(clip, NULL, 0));
   free(curve);
   report->info = earshot_clip_describe(clip);

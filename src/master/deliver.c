@@ -67,12 +67,34 @@ static bool adjust(earshot_clip *clip, const earshot_level_goal *goal, earshot_r
   return adjusted;
 }
 
-// Coding noise differs at the two ends of a loop. Finer coding makes the step smaller, and after
-// that a short dip at the wrap gives the codec less to be wrong about.
-static void attack_seam(trial *take, earshot_clip *clip, const earshot_seal_rules *rules) {
-  if (take->encoding.quality == BEST_QUALITY)
+// Leans the loop's two ends against the step and the bend that decoding left between them.
+static void counter_step(earshot_clip *clip, const earshot_clip *decoded) {
+  size_t count = MIN((size_t)clip->rate / 1000, (clip->loop.end - clip->loop.start) / 4);
+  for (int c = 0; c < clip->channels; c++) {
+    const float *end = decoded->plane[c] + clip->loop.end,
+                *start = decoded->plane[c] + clip->loop.start;
+    double before = end[-2] - 2.0 * end[-1] + start[0], after = end[-1] - 2.0 * start[0] + start[1];
+    for (size_t i = 0; i < count; i++) {
+      double share = ease(1 - (double)i / (double)count), lean = (before - after) / 4,
+             bend = (before + after) / 2 * ((double)i + 0.5);
+      clip->plane[c][clip->loop.end - 1 - i] += (float)((lean - bend) * share);
+      clip->plane[c][clip->loop.start + i] -= (float)((lean + bend) * share);
+    }
+  }
+}
+
+// Coding noise differs at the two ends of a loop, which shows on pure tones. Finer coding comes
+// first, then a counter-step, and last a dip, which gives the codec less to be wrong about.
+static void attack_seam(trial *take, earshot_clip *clip, const earshot_seal_rules *rules,
+                        earshot_report *report) {
+  if (take->encoding.quality < BEST_QUALITY) {
+    take->encoding.quality = MIN(take->encoding.quality + 2, BEST_QUALITY);
+  } else if (report->encodings < MOST_ENCODINGS) {
+    counter_step(clip, &take->decoded);
+  } else {
     seal_fade_at_wrap(clip, rules);
-  take->encoding.quality = MIN(take->encoding.quality + 1, BEST_QUALITY);
+    report->wrap_faded = true;
+  }
 }
 
 static bool converge(const earshot_plan *plan, earshot_clip *clip, trial *take,
@@ -85,7 +107,7 @@ static bool converge(const earshot_plan *plan, earshot_clip *clip, trial *take,
   goal.max_lift_db = goal.max_cut_db = 3;
   goal.max_limiting_db = 24;
   for (report->encodings = 1; run_trial(take, clip, error); report->encodings++) {
-    // Loudness is the first thing to give, and then the seam.
+    // Loudness is the first thing to give.
     double over = take->true_peak_db - ceiling,
            drift =
                isfinite(wanted) && isfinite(take->lufs) && report->encodings < MOST_ENCODINGS / 2
@@ -93,14 +115,19 @@ static bool converge(const earshot_plan *plan, earshot_clip *clip, trial *take,
                    : 0;
     bool drifted =
         drift > LOUDNESS_SLACK || (drift < -LOUDNESS_SLACK && !plan->level.target_is_cap);
-    bool clicks = take->seam > plan->seal_rules.click_seam && report->encodings < MOST_ENCODINGS;
+    bool clicks = take->seam > plan->seal_rules.click_seam;
     if (over <= 0 && !drifted && !clicks)
       return true;
+    if (report->encodings > 2 * MOST_ENCODINGS && clicks)
+      return fail(error, EARSHOT_ERROR_AUDIO,
+                  "its loop clicks once decoded (seam %.1f), even at the best quality; write it as "
+                  "FLAC or WAV",
+                  take->seam);
     if (report->encodings > 2 * MOST_ENCODINGS)
       return fail(error, EARSHOT_ERROR_AUDIO,
                   "it still decodes %.1f dB over its ceiling; try a higher quality", over);
     if (clicks)
-      attack_seam(take, clip, &plan->seal_rules);
+      attack_seam(take, clip, &plan->seal_rules, report);
     if (over > 0)
       goal.ceiling_db = fmin(goal.ceiling_db, clean_peak) - over - 0.05 * report->encodings;
     if (drifted)

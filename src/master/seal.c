@@ -110,11 +110,13 @@ static bool clicks(const earshot_clip *clip, const earshot_seal_rules *rules) {
          seam_measure(clip, clip->loop, 0) > rules->click_seam;
 }
 
-bool seal_mend(earshot_clip *clip, const earshot_seal_rules *rules) {
+bool seal_mend(earshot_clip *clip, const earshot_seal_rules *rules, bool *faded) {
   if (!clip->loop.end || !clicks(clip, rules))
     return false;
-  if (!blend_with_surroundings(clip, edge_frames(clip, rules), false) || clicks(clip, rules))
+  if (!blend_with_surroundings(clip, edge_frames(clip, rules), false) || clicks(clip, rules)) {
     seal_fade_at_wrap(clip, rules);
+    *faded = true;
+  }
   return true;
 }
 

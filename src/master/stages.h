@@ -16,7 +16,7 @@ static inline bool is_circle(const earshot_clip *clip) {
 void seal_join(earshot_clip *clip, earshot_seal seal, const earshot_seal_rules *rules);
 
 // Mends a wrap that still clicks after all else, without raising a peak. True if it had to.
-bool seal_mend(earshot_clip *clip, const earshot_seal_rules *rules);
+bool seal_mend(earshot_clip *clip, const earshot_seal_rules *rules, bool *faded);
 
 // Dips the level at the wrap, over `edge_fade_ms` on each side.
 void seal_fade_at_wrap(earshot_clip *clip, const earshot_seal_rules *rules);

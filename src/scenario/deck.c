@@ -65,6 +65,8 @@ static void *keep_ahead(void *argument) {
 bool deck_start(deck *self, uint64_t lead, earshot_error *error) {
   self->lead = lead;
   schedule(self, self->position + lead);
+  if (!playback_has_length(&self->run, error))
+    return false;
   sem_init(&self->wake, 0, 0);
   self->running = pthread_create(&self->scheduler, NULL, keep_ahead, self) == 0;
   return self->running || fail(error, EARSHOT_ERROR_SYSTEM, "cannot start a thread");

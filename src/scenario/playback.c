@@ -157,6 +157,13 @@ void playback_end_at(playback *run, uint64_t frame) {
     run->engine->mixer->end = MAX(frame, (uint64_t)1);
 }
 
+bool playback_has_length(const playback *run, earshot_error *error) {
+  return run->end ||
+         fail(error, EARSHOT_ERROR_INVALID,
+              "%s: nothing in it is heard and ends by itself, so it needs a \"duration\"",
+              run->story->path);
+}
+
 void playback_schedule(playback *run, uint64_t frame) {
   uint64_t horizon = frame + run->engine->mixer->output.delay;
   // A block at a time, as a game would update each frame. A capture lists its own updates.

@@ -12,6 +12,7 @@ typedef struct playback_options {
   const char *listening, *library;
   int64_t seed; // -1 for the scenario's
   int rate, workers;
+  const struct playback *again; // take its preset, catalogues and clips, whatever is on disk now
   const earshot_memory_file *manifest; // a library that is on no disk
   earshot_log log;
   earshot_trace trace;
@@ -46,6 +47,9 @@ bool playback_open(playback *run, const scenario *story, const playback_options 
 void playback_schedule(playback *run, uint64_t frame);
 
 void playback_end_at(playback *run, uint64_t frame);
+
+// Once something has been scheduled: fails if it ends on its first frame.
+bool playback_has_length(const playback *run, earshot_error *error);
 
 // Visits the scenario, its presets, its catalogues and its tracks' files.
 void playback_each_input(const playback *run, void (*visit)(void *context, const char *path),

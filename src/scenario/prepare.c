@@ -23,7 +23,8 @@ static earshot_preset *combined_preset(const scenario *story, const earshot_pres
 static bool create_engine(playback *run, const playback_options *options, earshot_error *error) {
   const scenario *story = run->story;
   bool captured = story->preload == PRELOAD_CAPTURED;
-  earshot_preset *preset = combined_preset(story, options->preset, error);
+  earshot_preset *preset = options->again ? preset_copy(options->again->engine->preset, error)
+                                          : combined_preset(story, options->preset, error);
   if (!preset)
     return false;
   earshot_config config = {.library = options->library,
@@ -44,6 +45,7 @@ static bool create_engine(playback *run, const playback_options *options, earsho
                         .ignore_policies = story->preload == PRELOAD_ALL,
                         .keep_transients = story->preload != PRELOAD_POLICY,
                         .cache = options->cache,
+                        .again = options->again ? &options->again->engine->source : NULL,
                         .landing = captured ? LAND_WHEN_TOLD : LAND_AFTER_DELAY,
                         .load_delay = story->load_delay,
                         .tap = options->tap,
@@ -135,7 +137,8 @@ static bool check_event(const playback *run, const schema_reader *reader, const 
                        name_index_nearest(&engine->source.sheet.by_id, step->id));
   bool names_track =
       step->kind <= EVENT_MUSIC || (step->kind >= EVENT_LOAD && step->kind <= EVENT_LOADED);
-  return !names_track || !step->id || check_track(run, reader, name, step->id);
+  return !names_track || !step->id || run->story->allow_unknown ||
+         check_track(run, reader, name, step->id);
 }
 
 static void load_track(void *engine, const track *entry) {
@@ -194,6 +197,8 @@ bool playback_open(playback *run, const scenario *story, const playback_options 
                    earshot_error *error) {
   *run = (playback){.story = story, .end = NEVER, .traced = options->trace.write};
   schema_reader reader = {.file = story->path, .error = error};
+  if (story->preload == PRELOAD_CAPTURED && isnan(story->duration))
+    return schema_fail(&reader, NULL, "a capture needs its \"duration\"");
   if (!create_engine(run, options, error) ||
       !check_listening(run, &reader, AT_KEY(NULL, "listening"), story->listening) ||
       !check_listening(run, &(schema_reader){.file = "--listening", .error = error}, NULL,
@@ -219,7 +224,7 @@ bool playback_open(playback *run, const scenario *story, const playback_options 
   run->listening_is_fixed = options->listening;
   if (!isnan(story->duration))
     playback_end_at(run, engine_frames(run->engine, story->duration));
-  return check_loaded(run, &reader);
+  return story->allow_unknown || check_loaded(run, &reader);
 }
 
 void playback_each_input(const playback *run, void (*visit)(void *context, const char *path),

@@ -137,9 +137,8 @@ static bool render_pieces(recorder *state, rendering *result) {
   }
   if (run->line.out_of_memory)
     return fail_memory(error);
-  if (!result->frames)
-    return fail(error, EARSHOT_ERROR_INVALID,
-                "%s: nothing in it ends by itself, so it needs a \"duration\"", run->story->path);
+  if (!playback_has_length(run, error))
+    return false;
   // This gives any request that is still waiting for a load its outcome.
   earshot_stop_all(run->engine, 0);
   result->true_peak_db = gain_to_db(peak_meter_finish(&state->peaks));

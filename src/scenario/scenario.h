@@ -60,7 +60,7 @@ typedef struct scenario {
   arena memory;
   json_t *document, *preset, *expect;
   const char *path, *preset_path, *listening;
-  bool allow_unknown; // a cue that the library lacks is dropped as unbound, rather than an error
+  bool allow_unknown; // what the library lacks is dropped, rather than an error
   text_list library;  // folders that can be opened from the working directory
   double duration, load_delay;
   uint64_t seed;

@@ -21,6 +21,7 @@ typedef struct canvas {
   earshot_clip *clip, scratch, recording;
   random_stream random;
   double pitch;
+  const earshot_log *log;
   earshot_error *error;
 } canvas;
 
@@ -123,13 +124,17 @@ static bool play_layer(canvas *state, const layer *part) {
 
 // To the loudness or the peak that the recipe asks for, whichever is quieter. With neither, the
 // layers keep their own levels unless they would clip.
-static bool set_overall_level(const sound *whole, earshot_clip *clip, earshot_error *error) {
+static bool set_overall_level(const sound *whole, earshot_clip *clip, const earshot_log *log,
+                              earshot_error *error) {
   loudness heard = {0};
   if (!isnan(whole->lufs) && !loudness_of_clip(clip, (loudness_options){0}, &heard, error))
     return false;
   double peak_db = gain_to_db(clip_true_peak(clip, NULL, 0));
   double gain_db = fmin(isnan(whole->lufs) && isnan(whole->peak_db) ? 0 : whole->lufs - heard.lufs,
                         (isnan(whole->peak_db) ? HIGHEST_PEAK_DB : whole->peak_db) - peak_db);
+  if (isnan(whole->peak_db) && heard.lufs + gain_db < whole->lufs - 0.1)
+    log_warning(log, "%s reaches %.1f LUFS, not %g: its peaks allow no more", whole->id,
+                heard.lufs + gain_db, whole->lufs);
   float gain = isfinite(gain_db) ? (float)db_to_gain(gain_db) : 1;
   for (int c = 0; c < clip->channels; c++)
     for (size_t i = 0; i < clip->frames; i++)
@@ -164,12 +169,13 @@ static bool paint(canvas *state, int take) {
                                   whole->tail.decay > 0 ? frames / 8 : 0);
   for (int c = 0; c < clip->channels; c++)
     fade_out(clip->plane[c] + frames - fade, fade);
-  return set_overall_level(whole, clip, state->error);
+  return set_overall_level(whole, clip, state->log, state->error);
 }
 
-bool sound_render(const sound *whole, int take, earshot_clip *clip, earshot_error *error) {
+bool sound_render(const sound *whole, int take, earshot_clip *clip, const earshot_log *log,
+                  earshot_error *error) {
   float_mode mode = flush_denormals();
-  canvas state = {.whole = whole, .clip = clip, .error = error};
+  canvas state = {.whole = whole, .clip = clip, .log = log, .error = error};
   bool painted = paint(&state, take);
   clip_release(&state.scratch);
   clip_release(&state.recording);

@@ -19,5 +19,9 @@ const char *bench_library(void);
 void bench_master(void);
 void bench_mixer(void);
 void bench_engine(void);
+void bench_batch(void);
+void bench_physical(void);
+void bench_review(void);
+void bench_live(void);
 
 #endif

@@ -42,7 +42,10 @@ int main(int argc, char **argv) {
   const struct {
     const char *name;
     void (*run)(void);
-  } benchmarks[] = {{"master", bench_master}, {"mixer", bench_mixer}, {"engine", bench_engine}};
+  } benchmarks[] = {{"master", bench_master},     {"mixer", bench_mixer},
+                    {"engine", bench_engine},     {"batch", bench_batch},
+                    {"physical", bench_physical}, {"review", bench_review},
+                    {"live", bench_live}};
   setvbuf(stdout, NULL, _IOLBF, 0);
   for (size_t i = 0; i < COUNT(benchmarks); i++) {
     if (argc > 1 && strcmp(argv[1], benchmarks[i].name) != 0)

@@ -45,6 +45,9 @@ void bench_master(void) {
   const char *command = TEXT("earshot master '%s' -o out", library);
   cost two = time_command(5, "rm -rf out", TEXT("%s -j2", command));
   print_row("master -j 2", two.seconds, decode.seconds);
+  double rerun = time_command(5, "", TEXT("%s -j2", command)).seconds;
+  printf("%-36s %7.3f s %6.1f%% of the first run\n", "master -j 2 with nothing changed", rerun,
+         100 * rerun / two.seconds);
   print_row("master -j 2, AVX2 at most",
             time_command(3, "rm -rf out", TEXT("EARSHOT_CPU=avx2 %s -j2", command)).seconds,
             decode.seconds);
@@ -53,8 +56,16 @@ void bench_master(void) {
             decode.seconds);
   print_row("master -j 1", time_command(3, "rm -rf out", TEXT("%s -j1", command)).seconds,
             decode.seconds);
-  print_row("analyse -j 2", time_command(3, "", TEXT("earshot analyse '%s' -j2", library)).seconds,
-            decode.seconds);
+  double analysis = time_command(3, "", TEXT("earshot analyse '%s' -j2", library)).seconds;
+  print_row("analyse -j 2", analysis, decode.seconds);
+  if (shell("command -v loudgain").status == 0) {
+    double loudgain =
+        time_command(1, "",
+                     TEXT("xargs -d '\\n' -P2 -n%d loudgain -q <list", decode.files / 16 + 1))
+            .seconds;
+    printf("%-36s %7.3f s; analyse is %.1fx faster\n", "loudgain, two jobs", loudgain,
+           loudgain / analysis);
+  }
   printf("peak memory of master -j 2: %.0f MB; 2 x 1.5 x the largest file + 32 is %.0f MB\n",
          two.peak_mb, 3 * decode.largest_mb + 32);
   if (shell("command -v ffmpeg").status != 0)

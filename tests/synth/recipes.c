@@ -70,3 +70,55 @@ Test(synth, the_demo_library_repeats_exactly_and_masters_to_its_targets) {
   expect_status(run, 0);
   cr_expect_null(strstr(run.out, "authority"));
 }
+
+static double octave_db(const earshot_clip *clip, double hz) {
+  double power = 0;
+  for (int i = 0; i < 400; i++)
+    power += pow(10, tone_db(clip, 0, hz * (1 + (i % 20) / 20.0), (i - i % 20) * 0.01,
+                             (i - i % 20) * 0.01 + 0.2) /
+                         10);
+  return power_to_db(power);
+}
+
+Test(synth, noise_has_its_colour_and_filters_their_slopes) {
+  const char *layers[] = {"'white'", "'pink'", "'brown'",
+                          "'white', 'filters': [{'type': 'lowpass', 'hz': 60}]",
+                          "'white', 'filters': [{'type': 'highpass', 'hz': 8000}]"};
+  const double per_octave[] = {0, -3, -6, -12, 12};
+  for (size_t i = 0; i < COUNT(layers); i++) {
+    const earshot_clip *clip =
+        rendered("'duration': 4, 'peak_db': -1", TEXT("{'source': %s}", layers[i]));
+    expect_near((octave_db(clip, 1000) - octave_db(clip, 250)) / 2, per_octave[i], 0.7);
+  }
+}
+
+Test(synth, a_sweep_moves_evenly_in_pitch_and_grains_keep_their_rate) {
+  const earshot_clip *clip =
+      rendered("'duration': 4", "{'source': 'sine', 'hz': [200, 800], 'level_db': -6}");
+  expect_near(tone_db(clip, 0, 400, 1.98, 2.02), -6, 0.1);
+  clip = rendered(
+      "'duration': 2, 'loop': true",
+      "{'source': 'sine', 'hz': 1000, 'length': 0.02, 'grains': {'per_second': 5, 'jitter': 0.5}}");
+  int onsets = 0;
+  for (size_t i = 0, quiet = 100; i < clip->frames; i++) {
+    onsets += quiet >= 100 && clip->plane[0][i] != 0;
+    quiet = clip->plane[0][i] == 0 ? quiet + 1 : 0;
+  }
+  expect_equal(onsets, 10);
+}
+
+Test(synth, a_slice_plays_its_stretch_at_its_pitch_and_a_tail_has_its_decay_and_level) {
+  write_clip("field.wav", add_tone(add_tone(silence(44100, 2, 2), 300, -12, 0, 1), 700, -12, 1, 2));
+  expect_near(
+      tone_db(rendered("'duration': 0.4",
+                       "{'source': 'slice', 'file': 'field.wav', 'from': 1.1, 'notes': 'A5'}"),
+              0, 1400, 0.02, 0.38),
+      -12, 0.05);
+  const char *burst = "{'source': 'pink', 'length': 0.008, 'release': 0.002, 'level_db': -6}";
+  const earshot_clip *clip =
+      rendered("'duration': 2, 'tail': {'decay': 1.5, 'level_db': -6, 'damping': 0}", burst);
+  expect_near(rms_db(clip, 0, 0.3, 0.6) - rms_db(clip, 0, 0.8, 1.1), 20, 1.5);
+  expect_near(rms_db(clip, 0, 0.011, 0) + power_to_db(1.989) - rms_db(clip, 0, 0, 0.011) -
+                  power_to_db(0.011),
+              -6, 1.5);
+}

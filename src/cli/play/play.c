@@ -11,7 +11,7 @@
 #include <signal.h>
 #include <time.h>
 
-enum { DEFAULT_BUFFER = 512, SEEK_SECONDS = 5 };
+enum { DEFAULT_BUFFER = 512, SEEK_SECONDS = 5, POLLS_A_RETRY = 8 };
 
 #define PAUSE_FADE_SECONDS 0.01
 #define QUIT_FADE_SECONDS 0.15
@@ -31,7 +31,9 @@ typedef struct session {
   transport tape;
   view screen;
   view_state shown;
-  deck *leaving; // closed once the callback has let go of it
+  deck *leaving;           // closed once the callback has let go of it
+  earshot_error complaint; // about the files as they are now
+  int polls;
   char listening[128];
   uint64_t stamp, loaded_stamp, late_commands;
   int seek_steps;
@@ -55,11 +57,12 @@ static void apply_monitoring(session *live, deck *target) {
 }
 
 // A deck wound to `frame` and ready to start. What it passes on the way is not shown.
-static deck *open_deck(session *live, uint64_t frame, earshot_error *error) {
+static deck *open_deck(session *live, uint64_t frame, const deck *again, earshot_error *error) {
   playback_options wanted = playback_options_from(live->given);
+  wanted.again = again ? &again->run : NULL;
   wanted.rate = live->card.rate;
   wanted.cache = &live->cache;
-  wanted.log = (earshot_log){show_warning, &live->screen};
+  wanted.log = (earshot_log){again || live->complaint.status ? NULL : show_warning, &live->screen};
   wanted.trace = (earshot_trace){show_outcome, &live->screen};
   wanted.tap.stems = live->screen.is_panel;
   if (live->listening[0])
@@ -89,14 +92,18 @@ static bool keeps_its_tracks(deck *before, deck *after, earshot_error *error) {
   return true;
 }
 
-// With `in_step`, the new deck catches up with the old, which plays on meanwhile.
+// With `in_step`, the files are read again and the new deck catches up with the old, which plays
+// on meanwhile. Without, it is the version that is playing, from another place.
 static bool replace_deck(session *live, uint64_t frame, bool in_step) {
   earshot_error error;
-  deck *before = live->shown.playing, *after = open_deck(live, frame, &error);
+  deck *before = live->shown.playing,
+       *after = open_deck(live, frame, in_step ? NULL : before, &error);
   for (int pass = 0; after && in_step && pass < 3; pass++)
     deck_wind(after, before->position);
   if (!after || !keeps_its_tracks(before, after, &error) || !start_deck(live, after, &error)) {
-    view_message(&live->screen, true, error.message);
+    if (strcmp(error.message, live->complaint.message) != 0)
+      view_message(&live->screen, true, error.message);
+    live->complaint = error;
     deck_close(after);
     return false;
   }
@@ -139,12 +146,15 @@ static void watch_files(session *live) {
   uint64_t stamp = subject_stamp(live->shown.playing, live->given);
   bool settled = stamp == live->stamp;
   live->stamp = stamp;
-  if (!settled || stamp == live->loaded_stamp)
+  // What mends a bad save may be a file that is not watched yet, so it is tried now and then.
+  bool retries = live->complaint.status && ++live->polls % POLLS_A_RETRY == 0;
+  if (!settled || (stamp == live->loaded_stamp && !retries))
     return;
   live->loaded_stamp = stamp;
   deck *before = live->shown.playing;
   if (!replace_deck(live, before->position, true))
     return;
+  live->complaint = (earshot_error){0};
   view_message(&live->screen, false, "reloaded");
   // The new deck may read other files. If one of the old ones changed meanwhile, go round again.
   if (subject_stamp(before, live->given) == stamp)
@@ -226,6 +236,8 @@ static void play_through(session *live) {
 
 static json_t *summary_of(session *live) {
   deck *played = live->shown.playing;
+  // This gives any request that is still waiting for a load its outcome.
+  earshot_stop_all(played->run.engine, 0);
   json_t *summary = json_with(
       engine_summary(played->run.engine), "output",
       json_pack("{sIsi}", "frames", (json_int_t)played->position, "rate", live->card.rate));
@@ -255,14 +267,27 @@ static bool open_card(session *live, earshot_error *error) {
   return device_open(&live->card, error);
 }
 
-static void print_name(const char *name) {
-  puts(name);
+static void add_name(void *names, const char *name) {
+  *(json_t **)names = json_with_item(*(json_t **)names, json_text(name));
+}
+
+static int list_devices(const options *given) {
+  earshot_error error;
+  json_t *names = json_array();
+  bool listed = device_list(add_name, &names, &error);
+  json_t *document = json_with(json_object(), "devices", names);
+  if (listed && given->json)
+    document_print(document, stdout);
+  for (size_t i = 0; document && !given->json && i < json_array_size(names); i++)
+    puts(json_string_value(json_array_get(names, i)));
+  json_decref(document);
+  return listed ? 0 : console_fail(&error);
 }
 
 static int run(const options *given) {
   earshot_error error = {EARSHOT_ERROR_MEMORY, "out of memory"};
   if (given->list_devices)
-    return device_list(print_name, &error) ? 0 : console_fail(&error);
+    return list_devices(given);
   if (given->cue ? !given->library || given->operand_count : !given->operand_count)
     return usage_error(&play_command, "give a scenario, an audio file, or --library with --cue");
   session live = {.given = given,
@@ -273,7 +298,7 @@ static int run(const options *given) {
     signal(signals[i], note_signal);
   bool ready = open_card(&live, &error);
   view_open(&live.screen, given->quiet || !ready, given->json);
-  ready = ready && (live.shown.playing = open_deck(&live, 0, &error)) &&
+  ready = ready && (live.shown.playing = open_deck(&live, 0, NULL, &error)) &&
           start_deck(&live, live.shown.playing, &error);
   if (ready)
     play_through(&live);

@@ -73,6 +73,9 @@ static deck *open_file(const options *given, playback_options wanted, earshot_er
 }
 
 deck *subject_open(const options *given, playback_options wanted, earshot_error *error) {
+  if (wanted.again)
+    return open_document(json_incref(wanted.again->story->document), wanted.again->story->path,
+                         &wanted, error);
   earshot_preset *preset = earshot_preset_load(given->preset_path, error);
   if (!preset)
     return NULL;
@@ -87,6 +90,10 @@ deck *subject_open(const options *given, playback_options wanted, earshot_error 
         open_document(document_load(given->operands[0], error), given->operands[0], &wanted, error);
   else
     opened = open_file(given, wanted, error);
+  // The event was ours, not the user's.
+  const char *cause = !opened && given->cue ? strstr(error->message, "events[0].cue: ") : NULL;
+  if (cause)
+    memmove(error->message, strchr(cause, ' ') + 1, strlen(strchr(cause, ' ')));
   earshot_preset_destroy(preset);
   return opened;
 }

@@ -8,7 +8,7 @@
 // The rate that the subject asks for, or 0 for any.
 bool subject_rate(const options *given, int *rate, earshot_error *error);
 
-// Reads everything afresh, the preset too.
+// Reads everything afresh, the preset too, unless `wanted.again` is set.
 deck *subject_open(const options *given, playback_options wanted, earshot_error *error);
 
 // Changes whenever a file that the deck has read is saved.

@@ -48,7 +48,7 @@ void KERNEL(quantise)(const float *in, int32_t *out, size_t cells, int bits, uin
     floats fraction = value - __builtin_convertvector(whole, floats);
     ints step = __builtin_convertvector(fraction + dither_at(positions) + 2.5F, ints) - 2;
     ints rounded = whole + (step & (fraction != 0));
-    rounded &= magnitude(value) >= silence;
+    rounded &= (magnitude(value) >= silence) | (fraction == 0);
     rounded += (rounded >= (int32_t)full_scale) - (rounded < -(int32_t)full_scale);
     memcpy(out + i, &rounded, sizeof rounded);
   }

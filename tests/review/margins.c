@@ -1,0 +1,208 @@
+#include "support/expect.h"
+#include "support/stage.h"
+
+static void set_up(void) {
+  enter_sandbox();
+  stage_library(
+      TRACK("ui.beep", "beep", "sfx", "") "," TRACK("ui.tick", "tick", "sfx", "") "," TRACK(
+          "same", "same", "music", "") "," TRACK("bass", "bass", "music",
+                                                 "") "," TRACK("combat.near", "near", "sfx",
+                                                               "") "," TRACK("line", "level",
+                                                                             "voice", ""),
+      CUE("ui.beep", "'ui.beep'", ", 'cooldown_ms': 100, 'spatial': true") "," CUE(
+          "<img src=x onerror=alert(1)></script>", "", ""));
+  const char *names[] = {"beep", "tick", "same", "bass", "near"};
+  const double hz[] = {1000, 1000, 1000, 100, 500}, seconds[] = {0.3, 0.004, 1, 1, 4};
+  for (size_t i = 0; i < COUNT(names); i++)
+    write_clip(TEXT("lib/%s.wav", names[i]),
+               add_tone(silence(48000, 1, seconds[i]), hz[i], -30, 0, 0));
+}
+
+TestSuite(review, .init = set_up, .fini = leave_sandbox);
+
+static json_t *standing(const char *id, const char *events) {
+  stage_render("'duration': 2,", events);
+  return at(shell("earshot render s.json --audibility --json").json, TEXT("cues/%s", id));
+}
+
+// The interface bus is at 0.63 and the music bus at 0.5, so these volumes make them equal.
+#define BEEP "{'at': 1, 'cue': 'ui.beep', 'volume': 0.79365}"
+
+Test(review, a_beep_under_the_same_tone_has_their_difference_in_level) {
+  for (int db = -10; db <= 20; db += 10) {
+    json_t *beep =
+        standing("ui.beep", TEXT("{'music': 'same', 'volume': %f}," BEEP, db_to_gain(db)));
+    expect_near(number_at(beep, "margin_db"), -db, 0.3);
+    cr_expect(strcmp(text_at(beep, "masker/cue"), "same") == 0 &&
+              strcmp(text_at(beep, "masker/bus"), "music") == 0);
+  }
+}
+
+Test(review, bass_does_not_mask_it_and_the_masker_is_the_nearest_not_the_loudest) {
+  expect_at_least(
+      number_at(standing("ui.beep", "{'music': 'bass', 'volume': 10}," BEEP), "margin_db"), 25);
+  json_t *beep = standing("ui.beep", "{'music': 'bass', 'volume': 10}, {'sound': 'combat.near', "
+                                     "'pitch': 2, 'volume': 1.25}," BEEP);
+  expect_near(number_at(beep, "margin_db"), 0, 0.3);
+  cr_expect_str_eq(text_at(beep, "masker/bus"), "combat");
+  json_t *alone = standing("ui.beep", BEEP);
+  cr_expect(number_at(alone, "margin_db") > 50 && json_is_null(at(alone, "masker")));
+}
+
+Test(review, only_what_overlaps_counts_and_the_better_ear_hears) {
+  expect_at_least(
+      number_at(
+          standing("ui.beep", "{'music': 'same', 'volume': 10}, {'at': 0.9, 'music': null}," BEEP),
+          "margin_db"),
+      50);
+  // Hard right leaves cos(0.85 x 90 degrees) of the masker in the left ear.
+  json_t *beep =
+      standing("ui.beep", "{'listener': {'position': [0, 0, 0]}}, {'sound': 'combat.near', "
+                          "'pitch': 2, 'volume': 1.25, 'acoustics': {'pan': 0.85}}," BEEP);
+  expect_near(number_at(beep, "margin_db"), -gain_to_db(cos(0.85 * M_PI / 2)), 0.3);
+  // Its 4 ms are 3 dB short of the half of a 21 ms window that the tone fills.
+  expect_between(number_at(standing("ui.tick", "{'music': 'same'}, {'sound': 'ui.tick', 'volume': "
+                                               "0.79365, 'at': 0.5, 'every': 0.0513, 'count': 20}"),
+                           "median_margin_db"),
+                 -6, 2);
+  cr_expect_str_eq(
+      text_at(standing("ui.beep",
+                       BEEP ", {'at': 0.9, 'contact': 'steel', 'impulse': 4, 'size': 1.187}"),
+              "masker/cue"),
+      "contact.steel");
+}
+
+static ran test_with(const char *expectations, const char *arguments) {
+  stage_render(
+      TEXT("'duration': 2, 'expect': [%s],", expectations),
+      "{'music': 'same', 'volume': 4}, {'at': 1, 'cue': 'ui.beep', 'every': 0.06, 'count': 2},"
+      "{'sound': 'line', 'count': 2, 'volume': 0.001}, {'at': 0.5, 'sound': 'line', 'priority': 1, "
+      "'volume': 0.001}");
+  return shell("earshot test s.json %s", arguments);
+}
+
+Test(review, expectations_that_hold_pass) {
+  expect_status(test_with("{'cue': 'ui.beep', 'requests': 2, 'accepted': {'min': 1}, 'dropped': "
+                          "{'cue_cooldown': 1, 'muted': 0}, 'margin_db': {'min': -10, 'max': -8}},"
+                          "{'cue': 'ui.beep', 'to': 1.05, 'dropped': {'max': 0}}, {'stolen': 1, "
+                          "'from': 0.4}, {'lufs': {'min': -30, 'max': -20}, 'lra': {'max': 3}},"
+                          "{'bus': 'interface', 'to': 0.9, 'lufs': {'max': -70}}, {'bus': 'music', "
+                          "'from': 0.30025, 'to': 1.70025, 'lufs': {'min': -25.5, 'max': -25.3}, "
+                          "'true_peak_db': {'min': -25.42, 'max': -25.36}}",
+                          ""),
+                0);
+}
+
+Test(review, a_failure_gives_the_cue_the_time_the_reason_and_a_command) {
+  const char *cases[][2] = {
+      {"{'cue': 'ui.beep', 'accepted': {'min': 2}}",
+       "ui.beep: accepted is 1; expected at least 2\n    1.060 s  ui.beep dropped as cue_cooldown: "
+       "the cooldown of ui.beep had 40 ms to run"},
+      {"{'cue': 'line', 'stolen': {'max': 0}}", "line stole its voice at 0.500 s"},
+      {"{'cue': 'ui.beep', 'margin_db': {'min': 3}}", "masked most by same on the music bus"},
+      {"{'cue': 'ui.tick', 'margin_db': {'min': 3}}", "never asked for"},
+      {"{'delivery': 'portable'}", "should be about +6.8 dB"},
+      {"{'bus': 'alert', 'lufs': {'min': -60}}", "it is silent"}};
+  for (size_t i = 0; i < COUNT(cases); i++) {
+    ran run = test_with(cases[i][0], "--seeds 3 --junit j.xml");
+    expect_status(run, 1);
+    expect_contains(run.out, cases[i][1]);
+    expect_contains(run.out, "to repeat: earshot test s.json --seed 3\n");
+    expect_contains(read_bytes("j.xml", NULL), "tests=\"3\" failures=\"3\"");
+  }
+  write_json("s.json", "{'library': 'lib', 'duration': 1, 'events': [], 'expect': [{'cue': "
+                       "'ui.bep', 'accepted': 1}]}");
+  expect_failure(shell("earshot test s.json --json"), 2,
+                 "expect[0].cue: there is no cue or track \"ui.bep\"");
+}
+
+Test(review, the_example_scenarios_meet_their_expectations) {
+  ran run = shell("earshot synth %1$s -o demo -q && earshot test %1$s/scenarios/*.json --library "
+                  "demo --seeds 2",
+                  in_checkout("recipes"));
+  expect_status(run, 0);
+  cr_expect_null(strstr(run.err, "warning"), "%s", run.err);
+}
+
+Test(review, a_diff_lists_the_largest_change_first) {
+  stage_render("'duration': 2,", "{'music': 'same', 'volume': 0.1}," BEEP);
+  expect_status(shell("cp s.json a.json; earshot diff a.json s.json"), 0);
+  stage_render("'duration': 2,", "{'music': 'same', 'volume': 2}," BEEP);
+  ran run = shell("earshot diff a.json s.json --json");
+  expect_status(run, 1);
+  expect_near(
+      fabs(number_at(run.json, "changes/0/after") - number_at(run.json, "changes/0/before")), 26,
+      0.3);
+  expect_near(number_at(run.json, "changes/name=music/after") -
+                  number_at(run.json, "changes/name=music/before"),
+              26.02, 0.05);
+  expect_contains(text_at(run.json, "changes/quantity=masked/note"), "masked most by same");
+  write_json("p.json", "{'engine': {'sliders': {'sfx': 0}}}");
+  expect_contains(shell("earshot diff s.json --to-preset p.json --markdown").out,
+                  "| cue | ui.beep | dropped | 0 | 1 | at 1.000 s it was dropped as muted");
+  expect_contains(
+      shell("cp -r lib new; cp lib/bass.wav new/same.wav; earshot diff s.json --to-library new")
+          .out,
+      "cue ui.beep: masked 1 -> 0");
+}
+
+// Runs `script` at the end of the page. It reports by setting the title, as errors do.
+static const char *in_browser(const char *page, const char *script) {
+  const char *html = read_bytes(page, NULL), *head = strstr(html, "<head>");
+  const char *driven =
+      TEXT("%.*s<script>const say = (text) => { document.title += `|${text}`; }; onerror = alert = "
+           "console.error = (text) => say(`ERROR ${text}`);</script>%s"
+           "<script>onload = () => { %s };</script>",
+           (int)(head + 6 - html), html, head + 6, script);
+  const char *path = TEXT("%s.driven.html", page);
+  write_bytes(path, driven, strlen(driven));
+  return shell("chromium --headless --disable-gpu --disable-quic --no-first-run "
+               "--disable-background-networking --disable-component-update --disable-sync "
+               "--mute-audio --window-size=1300,900 "
+               "$([ $(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=$PWD/profile --dump-dom "
+               "file://$PWD/%s | grep -o '<title>.*</title>'",
+               path)
+      .out;
+}
+
+#define CLICK                                                                                      \
+  "const click = (id, x, y) => { const box = byId(id).getBoundingClientRect(); "                   \
+  "byId(id).dispatchEvent(new MouseEvent('click', {clientX: box.left + x(box), clientY: box.top "  \
+  "+ y(box)})); };"
+
+Test(review, the_report_explains_and_seeks_on_a_click_even_with_100000_requests) {
+  if (shell("chromium --version").status)
+    cr_skip_test("Chromium is not installed");
+  stage_render("'duration': 20,", "{'cue': '<img src=x onerror=alert(1)></script>'}, {'at': 10, "
+                                  "'cue': 'ui.beep', 'every': 0.0001, 'count': 100000}");
+  expect_status(shell("earshot render s.json --report r.html"), 0);
+  const char *said = in_browser(
+      "r.html",
+      CLICK "click('timeline', (box) => 250 + (box.width - 258) * 0.75, (box) => box.height - 17);"
+            "say(Math.round(byId('player').currentTime)); say(byId('explanation').textContent); "
+            "say(document.images.length); say(byId('cues').rows[1].cells[0].textContent);");
+  expect_contains(said, "|15|0:15.0");
+  expect_contains(said, "ui.beep played ui.beep; margin");
+  expect_contains(said, "|0|&lt;img src=x");
+  cr_expect_null(strstr(said, "ERROR"), "%s", said);
+}
+
+Test(review, the_preview_sorts_seeks_matches_loudness_and_links_scenarios) {
+  if (shell("chromium --version").status)
+    cr_skip_test("Chromium is not installed");
+  stage_render("", BEEP);
+  write_clip("music/<img src=x>.wav", add_tone(silence(48000, 1, 4), 1000, -12, 0, 0));
+  write_clip("music/z.wav", add_tone(silence(48000, 1, 4), 1000, -18, 0, 0));
+  expect_status(shell("earshot preview music --scenarios s.json -o page && test -s "
+                      "page/scenarios/s.html && test -s page/scenarios/s.wav"),
+                0);
+  const char *said = in_browser(
+      "page/index.html", CLICK
+      "byId('before').click(); say(byId('before-player').volume.toFixed(2)); click('after-wave', "
+      "(box) => box.width / 2, () => 9);"
+      "say(Math.round(byId('after-player').currentTime)); byId('files').rows[0].cells[2].click(); "
+      "say(byId('files').rows[1].cells[0].textContent);"
+      "say(document.images.length); say(document.links[0].getAttribute('href'));");
+  expect_contains(said, "|0.71|2|z.wav|0|scenarios/s.html<");
+  cr_expect_null(strstr(said, "ERROR"), "%s", said);
+}
