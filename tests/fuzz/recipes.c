@@ -26,7 +26,7 @@ static void render_small_sounds(const recipe *page, earshot_error *error) {
     if (cost > left)
       continue;
     left -= cost;
-    sound_render(whole, whole->takes - 1, &clip, error);
+    sound_render(whole, whole->takes - 1, &clip, &quiet_log, error);
   }
   clip_release(&clip);
 }
