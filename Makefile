@@ -17,13 +17,15 @@ LINT_PACKAGES := clang-format clang-tidy cppcheck shellcheck mandoc eslint node-
 BENCH_PACKAGES := ffmpeg loudgain pulseaudio pulseaudio-utils libopenal-dev
 wanted = $(if $(filter $1,$(MAKECMDGOALS)),$2)
 PACKAGES := $(BUILD_PACKAGES) $(call wanted,test sanitize lint,$(TEST_PACKAGES)) \
-  $(call wanted,lint,$(LINT_PACKAGES)) $(call wanted,bench lint,$(BENCH_PACKAGES))
+  $(call wanted,lint,$(LINT_PACKAGES)) $(call wanted,bench lint,$(BENCH_PACKAGES)) \
+  $(call wanted,fuzz,clang libclang-rt-dev)
 AFTER_DEPS := $(call wanted,deps,deps)
 
 RUNTIME_MODULES := sndfile vorbis vorbisfile vorbisenc ogg opus flac libmpg123 soxr jansson
 MODULES := $(RUNTIME_MODULES) libebur128 fftw3f
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-  -Wformat=2 -Wcast-qual -Wundef -Wvla -Wwrite-strings -Wno-format-truncation
+  -Wformat=2 -Wcast-qual -Wundef -Wvla -Wwrite-strings -Wno-format-truncation \
+  -Wno-unknown-warning-option
 # Without contraction, every instruction set rounds alike.
 LANGUAGE := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -ffp-contract=off \
   -fno-math-errno -pthread
@@ -106,7 +108,8 @@ $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wno-format-truncation
 $(BUILD)/tests/%.o: LANGUAGE += -Itests -DEARSHOT_PROGRAM='"$(BUILD)/earshot"'
 
 $(BUILD)/run-tests: $(TESTS) $(SUPPORT) $(TOOLS) $(LIBRARY)
-	@$(LINK) $^ $(LIBRARIES) $$(pkg-config --libs criterion) -o $@
+	@$(LINK) $^ $(LIBRARIES) $$(pkg-config --libs criterion) \
+	  -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -o $@
 
 $(THREAD_TESTS): %: %.o $(SUPPORT) $(TOOLS) $(LIBRARY)
 	@$(LINK) $^ $(LIBRARIES) -o $@
@@ -121,7 +124,8 @@ thread-test: $(THREAD_TESTS)
 	@for program in $^; do $$program || exit; done
 
 sanitize: | $(AFTER_DEPS)
-	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1 \
+	ASAN_OPTIONS=abort_on_error=1 LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0 \
+	  UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1 \
 	  $(MAKE) test BUILD=$(BUILD)/asan CFLAGS='-O2 -g -fsanitize=address,undefined,float-cast-overflow'
 	TSAN_OPTIONS=halt_on_error=1 setarch -R \
 	  $(MAKE) thread-test BUILD=$(BUILD)/tsan CFLAGS='-O2 -g -fsanitize=thread'
@@ -130,7 +134,7 @@ lint: | $(AFTER_DEPS)
 	$(MAKE) all BUILD=$(BUILD)/strict CFLAGS='-O3 -Werror'
 	scripts/lint $(LANGUAGE) -Itests -DEARSHOT_PROGRAM='"earshot"' $$(pkg-config --cflags $(MODULES) sdl2)
 
-fuzz:
+fuzz: | $(AFTER_DEPS)
 	scripts/fuzz
 
 format:

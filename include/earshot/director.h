@@ -22,8 +22,8 @@ EARSHOT_API size_t earshot_director_event(earshot_director *director, const char
                                           const earshot_options *options, const char *file,
                                           int line);
 
-#define earshot_direct(director, event, facts, fact_count, options)                                \
-  earshot_director_event(director, event, facts, fact_count, options, __FILE__, __LINE__)
+#define earshot_direct(director, event, /* facts, fact_count, options */...)                       \
+  earshot_director_event(director, event, __VA_ARGS__, __FILE__, __LINE__)
 
 /* Counts the rules that can match nothing in the library, whatever the facts. The first `capacity`
  * of their names, which last as long as the director, go into `names`. */

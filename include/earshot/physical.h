@@ -22,8 +22,8 @@ typedef struct earshot_contact {
 EARSHOT_API void earshot_contacts(earshot_engine *engine, const earshot_contact *contacts,
                                   size_t count, const char *file, int line);
 
-#define earshot_post_contacts(engine, contacts, count)                                             \
-  earshot_contacts(engine, contacts, count, __FILE__, __LINE__)
+#define earshot_post_contacts(engine, /* contacts, count */...)                                    \
+  earshot_contacts(engine, __VA_ARGS__, __FILE__, __LINE__)
 
 /* What lies between a sound and the listener. All zeros is nothing. */
 typedef struct earshot_acoustics {

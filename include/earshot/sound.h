@@ -71,12 +71,12 @@ EARSHOT_API earshot_result earshot_request(earshot_engine *engine, earshot_kind 
                                            const char *file, int line);
 
 /* A cue; a track by its id or an alias; a track that takes over a music channel. */
-#define earshot_play_cue(engine, id, options)                                                      \
-  earshot_request(engine, EARSHOT_CUE, id, options, __FILE__, __LINE__)
-#define earshot_play_sound(engine, id, options)                                                    \
-  earshot_request(engine, EARSHOT_SOUND, id, options, __FILE__, __LINE__)
-#define earshot_play_music(engine, id, options)                                                    \
-  earshot_request(engine, EARSHOT_MUSIC, id, options, __FILE__, __LINE__)
+#define earshot_play_cue(engine, id, /* options */...)                                             \
+  earshot_request(engine, EARSHOT_CUE, id, __VA_ARGS__, __FILE__, __LINE__)
+#define earshot_play_sound(engine, id, /* options */...)                                           \
+  earshot_request(engine, EARSHOT_SOUND, id, __VA_ARGS__, __FILE__, __LINE__)
+#define earshot_play_music(engine, id, /* options */...)                                           \
+  earshot_request(engine, EARSHOT_MUSIC, id, __VA_ARGS__, __FILE__, __LINE__)
 
 /* Every change is ramped: `seconds` may be 0, for the shortest ramp that does not click. */
 EARSHOT_API void earshot_stop(earshot_engine *engine, earshot_handle handle, float seconds);

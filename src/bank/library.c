@@ -4,16 +4,27 @@
 #include "base/path.h"
 #include "schema/document.h"
 
+#include <limits.h>
+
+// Allocates nothing, so that a lack of memory is never taken for a missing file.
+static const char *folder_holding(const library *source, const char *path) {
+  EACH(folder, source->folders) {
+    char candidate[PATH_MAX];
+    int length = snprintf(candidate, sizeof candidate, "%s/%s", **folder ? *folder : ".", path);
+    if (length < PATH_MAX && path_exists(candidate))
+      return *folder;
+  }
+  return NULL;
+}
+
 const char *library_locate(const library *source, const char *path, arena *memory,
                            const earshot_memory_file **held) {
   *held = NULL;
   if (*path == '/')
     return path;
-  EACH(folder, source->folders) {
-    const char *candidate = path_join(memory, *folder, path);
-    if (!candidate || path_exists(candidate))
-      return candidate;
-  }
+  const char *folder = folder_holding(source, path);
+  if (folder)
+    return path_join(memory, folder, path);
   *held = name_index_find(&source->in_memory, path);
   return *held || !source->folders.count ? path : path_join(memory, source->folders.items[0], path);
 }
@@ -40,12 +51,8 @@ FILE *library_open_file(const library *source, const char *path, earshot_error *
 }
 
 bool library_has_file(const library *source, const char *path) {
-  arena memory = {0};
-  const earshot_memory_file *held;
-  const char *found = library_locate(source, path, &memory, &held);
-  bool exists = held || (found && (source->folders.count || *path == '/') && path_exists(found));
-  arena_free(&memory);
-  return exists;
+  return *path == '/' ? path_exists(path)
+                      : folder_holding(source, path) || name_index_find(&source->in_memory, path);
 }
 
 static bool add_folder(library *source, const char *folder) {

@@ -8,6 +8,16 @@
 
 enum { BLOCK_BYTES = 16 << 10 };
 
+// A poisoned gap after each piece lets AddressSanitizer see an overrun inside a block.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GAP_BYTES = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { GAP_BYTES = 0 };
+#endif
+
 struct arena_block {
   struct arena_block *older;
   size_t used, size;
@@ -17,7 +27,8 @@ struct arena_block {
 void *arena_alloc(arena *memory, size_t count, size_t size) {
   if (size && count > SIZE_MAX / 2 / size)
     return NULL;
-  size_t bytes = (count * size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+  size_t bytes =
+      (count * size + GAP_BYTES + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
   struct arena_block *block = memory->newest;
   if (!block || block->size - block->used < bytes) {
     size_t room = MAX(bytes, (size_t)BLOCK_BYTES);
@@ -27,7 +38,9 @@ void *arena_alloc(arena *memory, size_t count, size_t size) {
     block->older = memory->newest;
     block->size = room;
     memory->newest = block;
+    ASAN_POISON_MEMORY_REGION(block->bytes, room);
   }
+  ASAN_UNPOISON_MEMORY_REGION(block->bytes + block->used, count * size);
   block->used += bytes;
   return block->bytes + block->used - bytes;
 }

@@ -85,6 +85,9 @@ bool batch_run(batch *files, batch_step *step, void *context, earshot_error *err
     state.jobs[count++] = (job){file, i};
     state.bytes += file->bytes + 1;
   }
+  for (size_t i = 0; i < count; i++)
+    state.jobs[i].file->has_spare_core =
+        state.jobs[i].file->bytes * (size_t)workers > state.bytes + state.bytes / 4;
   qsort(state.jobs, count, sizeof *state.jobs, largest_first);
   parallel_for(count, workers, run_job, &state);
   for (int i = 0; i < workers; i++)

@@ -12,10 +12,23 @@
   X(path_case)                                                                                     \
   X(unlisted_file)                                                                                 \
   X(duplicate_id)                                                                                  \
-  X(duplicate_alias) X(unknown_resource) X(unbound_cue) X(silent_cue) X(unloadable_pool)           \
-      X(missing_provenance) X(over_full_scale) X(leading_silence) X(boundary_click) X(loop_click)  \
-          X(target_out_of_reach) X(bed_rate) X(bed_too_bright) X(pcm_budget) X(never_fired)        \
-              X(dead_rule) X(stale_recipe)
+  X(duplicate_alias)                                                                               \
+  X(unknown_resource)                                                                              \
+  X(unbound_cue)                                                                                   \
+  X(silent_cue)                                                                                    \
+  X(unloadable_pool)                                                                               \
+  X(missing_provenance)                                                                            \
+  X(over_full_scale)                                                                               \
+  X(leading_silence)                                                                               \
+  X(boundary_click)                                                                                \
+  X(loop_click)                                                                                    \
+  X(target_out_of_reach)                                                                           \
+  X(bed_rate)                                                                                      \
+  X(bed_too_bright)                                                                                \
+  X(pcm_budget)                                                                                    \
+  X(never_fired)                                                                                   \
+  X(dead_rule)                                                                                     \
+  X(stale_recipe)
 
 #define RULE_CONSTANT(name) RULE_##name,
 typedef enum check_rule { CHECK_RULES(RULE_CONSTANT) CHECK_RULE_COUNT } check_rule;

@@ -12,7 +12,10 @@
   X(GetError)                                                                                      \
   X(GetNumAudioDevices)                                                                            \
   X(GetAudioDeviceName)                                                                            \
-  X(OpenAudioDevice) X(PauseAudioDevice) X(GetAudioDeviceStatus) X(CloseAudioDevice)
+  X(OpenAudioDevice)                                                                               \
+  X(PauseAudioDevice)                                                                              \
+  X(GetAudioDeviceStatus)                                                                          \
+  X(CloseAudioDevice)
 #define DECLARE_CALL(name) __typeof__(SDL_##name) *name;
 #define FIND_CALL(name)                                                                            \
   found = found && (sdl.name = (__typeof__(sdl.name))dlsym(library, "SDL_" #name));

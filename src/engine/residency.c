@@ -60,6 +60,7 @@ static void land(earshot_engine *engine, track_state *source) {
     engine->stats.resident_bytes += source->clip->bytes;
   else
     log_warning(&engine->log, "%s did not load: %s", source->entry->id, cause.message);
+  engine->ran_out_of_memory |= !source->clip && cause.status == EARSHOT_ERROR_MEMORY;
   double megabytes = (double)engine->stats.resident_bytes / (1 << 20);
   if (source->clip && megabytes > engine->rules.pcm_budget_mb) {
     engine->stats.budget_overruns++;

@@ -160,7 +160,8 @@ struct earshot_engine {
   struct contact_ledger *contacts;
   earshot_reverb reverb;
   float air;
-  sem_t *on_new_voice; // the prober's
+  sem_t *on_new_voice;    // the prober's
+  bool ran_out_of_memory; // in a load, which a game rides out and a render must not
   bool has_listener, unsent, reverb_unsent;
   earshot_listener listener;
   char listener_mode[32];

@@ -73,11 +73,22 @@ static void carry_out(mixer *state, const mix_command *command) {
     command_voice(state, command, offset);
 }
 
+// A block's worth of one clip is too short for the CPU to notice and fetch ahead by itself.
+static void prefetch(const voice *next) {
+  if (!next->clip)
+    return;
+  const int16_t *samples = next->clip->plane[0] + (next->head.position >> 32);
+  for (size_t i = 0; i <= BLOCK; i += 32)
+    __builtin_prefetch(samples + i);
+}
+
 static void render_voices(mixer *state) {
   state->duck = 1;
   uint32_t kept = 0;
   for (uint32_t i = 0; i < state->active_count; i++) {
     mix_slot *slot = &state->slots[state->active[i]];
+    if (i + 2 < state->active_count)
+      prefetch(&state->slots[state->active[i + 2]].voice);
     render_up_to(state, slot, BLOCK);
     slot->rendered = 0;
     slot->listed = slot->voice.clip != NULL;

@@ -218,6 +218,8 @@ bool playback_open(playback *run, const scenario *story, const playback_options 
     return false;
   if (run->director)
     earshot_wait_for_loads(run->engine);
+  if (run->engine->ran_out_of_memory)
+    return fail_memory(error);
   for (earshot_slider i = 0; i < EARSHOT_SLIDER_COUNT; i++)
     earshot_set_slider(run->engine, i, (float)story->sliders.of[i]);
   earshot_set_listening(run->engine, options->listening ? options->listening : story->listening);

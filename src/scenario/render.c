@@ -167,7 +167,8 @@ bool render_scenario(const scenario *story, const render_options *options, rende
   wanted.on_steal = observer->steal ? pass_on_steal : NULL;
   bool ok = playback_open(&result->run, story, &wanted, error) &&
             (!observer->opened || observer->opened(observer->user, &result->run, error)) &&
-            open_outputs(&state) && render_pieces(&state, result);
+            open_outputs(&state) && render_pieces(&state, result) &&
+            (!result->run.engine->ran_out_of_memory || fail_memory(error));
   detach(&result->run);
   ok = loudness_close(state.meter, ok ? &result->loudness : NULL, error);
   for (size_t bus = 0; bus < state.stem_count; bus++)

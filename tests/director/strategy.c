@@ -138,7 +138,7 @@ Test(director, the_bed_goes_by_whole_words_then_biome_then_fallback) {
                     "'mission': null}",
                     missions, i, i % 6, i);
   const char *beds = heard(missions);
-  cr_expect(strlen(beds) == 83 && strncmp(beds, beds + 42, 41) == 0 && strstr(beds, "field1") &&
+  cr_expect(strlen(beds) == 83 && strstr(beds, beds + 42) == beds && strstr(beds, "field1") &&
                 strstr(beds, "field2"),
             "%s", beds);
   stage_library(BED("ambient.battlefield_dry_wind_distant_march_01", "") SFX("x", ""), "");

@@ -107,6 +107,12 @@ INLINE float cell_sum(const floats part[PARTS]) {
   X(energy)                                                                                        \
   X(cell_energies)                                                                                 \
   X(cell_peaks)                                                                                    \
-  X(apply_gains) X(apply_band_gains) X(survey) X(quantise) X(ring) X(mix) X(add_scaled)
+  X(apply_gains)                                                                                   \
+  X(apply_band_gains)                                                                              \
+  X(survey)                                                                                        \
+  X(quantise)                                                                                      \
+  X(ring)                                                                                          \
+  X(mix)                                                                                           \
+  X(add_scaled)
 #define DECLARE_KERNEL(name) __typeof__(*((kernel_table *)0)->name) KERNEL(name);
 KERNEL_NAMES(DECLARE_KERNEL)
