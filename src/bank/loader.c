@@ -106,7 +106,7 @@ static void run_job(loader *self, load_job *job, earshot_clip *clip) {
   pthread_mutex_unlock(&self->lock);
   earshot_error error = {0};
   pcm *result = decode(self, job, round, clip, &error);
-  char *cause = result ? NULL : strdup(error.message);
+  char *cause = result || error.status == EARSHOT_ERROR_MEMORY ? NULL : strdup(error.message);
   pthread_mutex_lock(&self->lock);
   if (job->round != round) {
     pcm_release(result);
@@ -195,7 +195,7 @@ void loader_queue(loader *self, size_t track_index) {
 static pcm *clear_job(loader *self, load_job *job, earshot_error *error) {
   pcm *result = job->result;
   if (!result)
-    error_set(error, EARSHOT_ERROR_AUDIO, "%s", job->error ? job->error : "out of memory");
+    (void)(job->error ? fail(error, EARSHOT_ERROR_AUDIO, "%s", job->error) : fail_memory(error));
   free(job->error);
   job->result = NULL;
   job->error = NULL;
