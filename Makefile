@@ -104,7 +104,7 @@ $(BUILD)/earshot: $(CLI) $(TOOLS) $(LIBRARY)
 	@echo "  ld $@"
 	@$(LINK) $^ $(LIBRARIES) -o $@
 
-$(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wno-format-truncation
+$(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wno-format-truncation -Wno-unknown-warning-option
 $(BUILD)/tests/%.o: LANGUAGE += -Itests -DEARSHOT_PROGRAM='"$(BUILD)/earshot"'
 
 $(BUILD)/run-tests: $(TESTS) $(SUPPORT) $(TOOLS) $(LIBRARY)

@@ -21,6 +21,7 @@ static inline double db_to_gain(double db) {
 }
 
 static inline double power_to_db(double power) {
+  // cppcheck-suppress invalidFunctionArg ; 0 never reaches it
   return power > 0 ? 10 * log10(power) : -INFINITY;
 }
 

@@ -26,6 +26,8 @@ static inline uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size)
   random_stream stirrer = {seed};
   uint64_t hash = random_next(&stirrer);
   for (size_t i = 0; i < size; i++)
+    // The analyser takes the inner bytes of a known integer for garbage.
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult)
     hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001B3U;
   stirrer.state = hash;
   return random_next(&stirrer);

@@ -21,11 +21,14 @@ static void print_change(const json_t *change, bool markdown) {
   const char *cells[] = {text_of(change, "kind"),          text_of(change, "name"),
                          text_of(change, "quantity"),      value_of(change, "before", before),
                          value_of(change, "after", after), text_of(change, "note")};
-  if (markdown)
+  if (markdown) {
     write_markdown_row(stdout, cells, COUNT(cells));
-  else
-    printf("%s %s: %s %s -> %s%s%s\n", cells[0], cells[1], cells[2], cells[3], cells[4],
-           *cells[5] ? "; " : "", cells[5]);
+    return;
+  }
+  if (strcmp(cells[0], "mix") != 0)
+    printf("%s ", cells[0]);
+  printf("%s: %s %s -> %s%s%s\n", cells[1], cells[2], cells[3], cells[4], *cells[5] ? "; " : "",
+         cells[5]);
 }
 
 static int print_changes(json_t *changes, const options *given) {

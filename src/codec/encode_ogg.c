@@ -16,7 +16,7 @@ static int serial_for(const earshot_clip *clip) {
 static bool put_packet(ogg_stream_state *pages, ogg_packet *packet, bool ends_page, FILE *stream) {
   if (ogg_stream_packetin(pages, packet) != 0)
     return false;
-  for (ogg_page page; (ends_page ? ogg_stream_flush : ogg_stream_pageout)(pages, &page);) {
+  for (ogg_page page = {0}; (ends_page ? ogg_stream_flush : ogg_stream_pageout)(pages, &page);) {
     fwrite(page.header, 1, (size_t)page.header_len, stream);
     fwrite(page.body, 1, (size_t)page.body_len, stream);
   }
@@ -132,12 +132,12 @@ static bool put_opus_audio(const earshot_clip *clip, OpusEncoder *codec, ogg_str
       for (size_t i = 0; i < frame; i++)
         samples[i * (size_t)clip->channels + (size_t)c] = plane[i];
     }
-    ogg_packet packet = {.packet = bytes,
-                         .bytes =
-                             opus_encode_float(codec, samples, (int)frame, bytes, sizeof bytes),
-                         .e_o_s = done + OPUS_FRAME >= total,
-                         .granulepos = (ogg_int64_t)MIN(done + OPUS_FRAME, total)};
-    written = packet.bytes > 0 && put_packet(pages, &packet, packet.e_o_s, stream);
+    long length = opus_encode_float(codec, samples, (int)frame, bytes, sizeof bytes);
+    ogg_packet frame_packet = {.packet = bytes,
+                               .bytes = length,
+                               .e_o_s = done + OPUS_FRAME >= total,
+                               .granulepos = (ogg_int64_t)MIN(done + OPUS_FRAME, total)};
+    written = length > 0 && put_packet(pages, &frame_packet, frame_packet.e_o_s, stream);
   }
   return written;
 }

@@ -66,11 +66,11 @@ static size_t scaled(size_t frames, int from, int to) {
 // A length of input that is a whole number of frames at both rates, so trimming it shifts nothing.
 static size_t context_length(int from, int to) {
   size_t divisor = (size_t)from, other = (size_t)to;
-  while (other) {
+  do {
     size_t rest = divisor % other;
     divisor = other;
     other = rest;
-  }
+  } while (other);
   size_t step = MAX((size_t)from / divisor, (size_t)1),
          wanted = MAX(scaled(CONTEXT, to, from), (size_t)CONTEXT);
   return (wanted + step - 1) / step * step;

@@ -24,8 +24,9 @@ static inline double vector_length(earshot_vector a) {
 
 // The near side stays at 1, and the far side falls as the pan goes from 0 to 1 or -1.
 static inline void pan_gains(double pan, double gain, float sides[2]) {
-  sides[pan > 0] = (float)gain;
-  sides[pan <= 0] = (float)(pan == 0 ? gain : gain * cos(fabs(pan) * M_PI / 2));
+  double far = pan == 0 ? gain : gain * cos(fabs(pan) * M_PI / 2);
+  sides[0] = (float)(pan > 0 ? far : gain);
+  sides[1] = (float)(pan > 0 ? gain : far);
 }
 
 // The listener's right vector has unit length.

@@ -21,6 +21,7 @@ size_t variant_pick(const cue *entry, const fitness *fit, const uint64_t *played
   }
   double total = 0;
   for (size_t i = 0; i < open_count; i++)
+    // cppcheck-suppress uninitvar ; the first `open_count` are set
     total += entry->pool.items[open[i]].weight;
   double draw = random_between(random, 0, total);
   for (size_t i = 0; i < open_count; i++)

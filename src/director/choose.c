@@ -63,8 +63,9 @@ static bool pick_by_tags(turn *self) {
         !can_play(self->director, entry))
       continue;
     const track **added = LIST_ADD(memory, &matches);
-    if (added)
-      *added = entry;
+    if (!added)
+      return false;
+    *added = entry;
   }
   if (!matches.count ||
       !(self->query = name_index_intern(&self->director->queries, &self->director->memory, key,
@@ -234,13 +235,14 @@ static bool count_is_reached(const turn *self) {
 static void warn_of_no_match(const turn *self) {
   char facts[400] = "";
   text_buffer text = {facts, sizeof facts, 0};
-  pair_list shown = {.items = self->now->facts.items};
-  EACH(fact, self->now->facts)
-    if (pairs_get(self->now->facts, fact->key) == fact->value &&
-        !pairs_have(shown, fact->key, fact->value)) {
-      text_append(&text, "%s%s=%s", shown.count ? ", " : "", fact->key, fact->value);
-      shown.count = (size_t)(fact - shown.items) + 1;
-    }
+  // Only a key's first value counts.
+  EACH(fact, self->now->facts) {
+    const pair *first = self->now->facts.items;
+    while (strcmp(first->key, fact->key) != 0)
+      first++;
+    if (first == fact)
+      text_append(&text, "%s%s=%s", text.length ? ", " : "", fact->key, fact->value);
+  }
   log_warning(&self->director->engine->log,
               "the rule %s matches nothing in the library for the event %s (%s)", self->step->name,
               self->now->event, facts);

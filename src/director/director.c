@@ -60,8 +60,7 @@ static bool begin_event(earshot_director *director, const event_rule *kind, pair
 static size_t run_event(earshot_director *director, occasion *now) {
   const rule_set *rules = &director->rules;
   int index = map_find(MAP(rules->events), now->event);
-  const event_rule *kind = index >= 0 ? &rules->events.items[index] : NULL;
-  if (kind && !begin_event(director, kind, now->facts))
+  if (index >= 0 && !begin_event(director, &rules->events.items[index], now->facts))
     return 0;
   for (size_t i = 0; i < rules->events.count; i++)
     if (rules->events.items[i].remembered &&
@@ -71,7 +70,7 @@ static size_t run_event(earshot_director *director, occasion *now) {
   size_t acted = 0;
   EACH(step, rules->rules)
     acted += rule_is_on(step, now->event) && rule_run(director, step, now);
-  if (kind && kind->unloads)
+  if (index >= 0 && rules->events.items[index].unloads)
     earshot_unload_mission(director->engine);
   return acted;
 }

@@ -127,7 +127,7 @@ bool rule_set_read(const earshot_preset *preset, rule_set *rules, arena *memory,
   schema_reader reader = {.file = preset->name, .error = error};
   const place *top = AT_KEY(NULL, "director");
   int used = map_find(MAP(section.sets), section.use);
-  if (used < 0 || !section.sets.items)
+  if (used < 0)
     return schema_fail(&reader, AT_KEY(top, "use"), "there is no such set; the nearest is \"%s\"",
                        map_nearest(MAP(section.sets), section.use));
   *rules = section.sets.items[used];

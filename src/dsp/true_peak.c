@@ -96,7 +96,7 @@ static float wrap_peak(const earshot_clip *clip) {
 float clip_true_peak(const earshot_clip *clip, float *peaks, float floor) {
   const peak_filter *filter = true_peak_filter();
   size_t cells = cells_for(clip->frames);
-  float top = clip_sample_peak(clip), scratch[CHUNK / CELL], lead_in = 0;
+  float top = clip_sample_peak(clip), scratch[CHUNK / CELL] = {0}, lead_in = 0;
   for (size_t first = 0; first < cells; first += COUNT(scratch)) {
     size_t count = MIN(cells - first, COUNT(scratch));
     float *found = peaks ? peaks + first : scratch;

@@ -58,7 +58,7 @@ static bool run_chain(const earshot_plan *plan, earshot_clip *clip, earshot_repo
 
 bool earshot_plan_apply(const earshot_plan *plan, earshot_clip *clip, earshot_report *report,
                         earshot_error *error) {
-  earshot_report unused;
+  earshot_report unused = {0};
   report = report ? report : &unused;
   *report = (earshot_report){0};
   float_mode mode = flush_denormals();

@@ -54,8 +54,8 @@ static bool check_sense(const schema_reader *reader, const place *at, const scen
                         const expectation *hope) {
   bool counts = false;
   for (int which = 0; which < QUANTITY_COUNT; which++)
-    counts = counts || (bounds_given(hope->wanted[which]) &&
-                        (which < QUANTITY_LUFS || which > QUANTITY_TRUE_PEAK));
+    counts = counts || ((which < QUANTITY_LUFS || which > QUANTITY_TRUE_PEAK) &&
+                        bounds_given(hope->wanted[which]));
   if (!counts && !expects_levels(hope))
     return schema_fail(reader, at, "it expects nothing");
   if (hope->cue && expects_levels(hope))

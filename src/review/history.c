@@ -12,8 +12,11 @@ static size_t bucket_of(earshot_handle handle) {
 
 // One copy of each text.
 static const char *keep_text(history *past, const char *text) {
-  char *kept = name_index_intern(&past->texts, &past->memory, text, text ? strlen(text) + 1 : 0);
-  return kept ? memcpy(kept, text, strlen(text)) : NULL;
+  if (!text)
+    return NULL;
+  size_t size = strlen(text) + 1;
+  char *kept = name_index_intern(&past->texts, &past->memory, text, size);
+  return kept ? memcpy(kept, text, size) : NULL;
 }
 
 static const cue_history *cue_named(history *past, const char *id) {
@@ -108,6 +111,7 @@ static void explain_drop(text_buffer *text, const request_record *record) {
 }
 
 const char *record_explain(const request_record *record, const mix_rules *mix, char bytes[512]) {
+  *bytes = '\0';
   text_buffer text = {bytes, 512, 0};
   if (record->outcome != EARSHOT_ACCEPTED) {
     explain_drop(&text, record);

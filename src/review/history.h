@@ -43,6 +43,6 @@ request_record *history_find(const history *past, earshot_handle handle);
 void history_free(history *past);
 
 // In words: why it was dropped, who stole it and what masked it.
-const char *record_explain(const request_record *record, const mix_rules *mix, char text[512]);
+const char *record_explain(const request_record *record, const mix_rules *mix, char bytes[512]);
 
 #endif

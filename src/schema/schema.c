@@ -214,10 +214,11 @@ static bool read_value(schema_reader *reader, const place *at, json_t *value, co
 
 static void set_fallback(const field *row, char *target) {
   double numbers[2] = {row->fallback, row->fallback};
+  int whole = row->type == FIELD_INT || row->type == FIELD_CHOICE ? (int)row->fallback : 0;
   if (row->type == FIELD_BOOL)
     *(bool *)target = row->fallback != 0;
   else if (row->type == FIELD_INT || row->type == FIELD_CHOICE)
-    memcpy(target, &(int){(int)row->fallback}, sizeof(int));
+    memcpy(target, &whole, sizeof whole);
   else if (row->type == FIELD_NUMBER || row->type == FIELD_TUPLE)
     memcpy(target, numbers, sizeof(double));
   else if (row->type == FIELD_RANGE)

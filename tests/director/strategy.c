@@ -138,8 +138,8 @@ Test(director, the_bed_goes_by_whole_words_then_biome_then_fallback) {
                     "'mission': null}",
                     missions, i, i % 6, i);
   const char *beds = heard(missions);
-  cr_expect(strlen(beds) == 83 && strstr(beds, beds + 42) == beds && strstr(beds, "field1") &&
-                strstr(beds, "field2"),
+  cr_expect(strlen(beds) == 83 && strcmp(beds, TEXT("%.41s %.41s", beds, beds)) == 0 &&
+                strstr(beds, "field1") && strstr(beds, "field2"),
             "%s", beds);
   stage_library(BED("ambient.battlefield_dry_wind_distant_march_01", "") SFX("x", ""), "");
   cr_expect_str_eq(heard("{'mission': {}}"), "ambient.battlefield_dry_wind_distant_march_01");

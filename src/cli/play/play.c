@@ -241,9 +241,8 @@ static json_t *summary_of(session *live) {
   json_t *summary = json_with(
       engine_summary(played->run.engine), "output",
       json_pack("{sIsi}", "frames", (json_int_t)played->position, "rate", live->card.rate));
-  summary = json_with(
-      summary, "late_commands",
-      json_integer((json_int_t)(live->late_commands + played->run.engine->mixer->late_commands)));
+  uint64_t late = live->late_commands + played->run.engine->mixer->late_commands;
+  summary = json_with(summary, "late_commands", json_integer((json_int_t)late));
   summary = json_with(summary, "underruns", json_integer((json_int_t)live->tape.underruns));
   return json_with(summary, "worst_callback_ms",
                    json_rounded((double)live->tape.slowest_nanoseconds / 1e6, 3));

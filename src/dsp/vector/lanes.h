@@ -59,7 +59,7 @@ INLINE floats magnitude(floats value) {
 
 // For magnitudes, whose bits order as integers do. A NaN counts as the largest.
 INLINE floats larger(floats a, floats b) {
-  ints result, x = (ints)a, y = (ints)b;
+  ints result = (ints)a, x = (ints)a, y = (ints)b;
   UNROLLED
   for (int i = 0; i < WIDTH; i++)
     result[i] = x[i] > y[i] ? x[i] : y[i];

@@ -95,7 +95,7 @@ INLINE void fetch(pcm_run *run, size_t count, reading way, bool stereo, bool ste
       ints index = __builtin_convertvector(offset, ints);
       out->fraction[at] = offset - __builtin_convertvector(index, floats);
       UNROLLED
-      for (int c = 0; c <= stereo; c++)
+      for (int c = 0; c <= (int)stereo; c++)
         neighbours_at(run->source[c] + (run->fraction >> 32), index, way == READ_NEAR,
                       &out->early[c][at], &out->late[c][at]);
     }

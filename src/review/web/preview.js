@@ -27,7 +27,10 @@
   /** @param {Side} side */
   const levels = (side) => /** @type {Levels} */ (side === "before" ? file.input : file.result);
 
-  /** The dB that bring a side down to the quieter of the two. @param {Side} side */
+  /**
+   * The dB that bring a side down to the quieter of the two.
+   * @param {Side} side
+   */
   function matchingDb(side) {
     const [own, before, after] = [levels(side).lufs, levels("before").lufs, levels("after").lufs];
     return match.checked && own !== null && before !== null && after !== null ? Math.min(before, after) - own : 0;

@@ -39,7 +39,7 @@
     { label: "voices", note: `most ${mostVoices}`, curves: [{ values: series.voices, low: 0, high: Math.max(mostVoices, 1), ink: "faint" }] },
     ...series.buses.map((bus) => ({
       label: `${bus.name} bus`,
-      note: `RMS; turned down by up to ${fixed(-extreme(bus.gain, Math.min))} dB`,
+      note: bus.gain.some((gain) => gain < 0) ? `RMS; turned down by up to ${fixed(-extreme(bus.gain, Math.min))} dB` : "RMS",
       curves: [{ values: bus.level, low: -65, high: -5, ink: "second" }, { values: bus.gain, low: -24, high: 0, ink: "first", hangs: true }],
     })),
   ];
@@ -63,7 +63,12 @@
     }
   }
 
-  /** Each pixel shows the most extreme value under it. @param {CanvasRenderingContext2D} pen @param {Curve} curve @param {number} top */
+  /**
+   * Each pixel shows the most extreme value under it.
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Curve} curve
+   * @param {number} top
+   */
   function drawCurve(pen, { values, low, high, ink, hangs }, top) {
     const width = plotWidth();
     pen.fillStyle = colour(ink);
@@ -78,7 +83,12 @@
     pen.globalAlpha = 1;
   }
 
-  /** At most one mark of each fate is drawn in a pixel. @param {CanvasRenderingContext2D} pen @param {Lane} lane @param {number} top */
+  /**
+   * At most one mark of each fate is drawn in a pixel.
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Lane} lane
+   * @param {number} top
+   */
   function drawLane(pen, { marks }, top) {
     const width = plotWidth();
     for (const fate of [3, 0, 1, 2]) {
