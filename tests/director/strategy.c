@@ -137,7 +137,8 @@ Test(director, the_bed_goes_by_whole_words_then_biome_then_fallback) {
     missions = TEXT("%s, {'at': %d, 'mission': {'id': 'm%d', 'terrain': 'moon'}}, {'at': %d.5, "
                     "'mission': null}",
                     missions, i, i % 6, i);
-  const char *beds = heard(missions);
+  char beds[128];
+  snprintf(beds, sizeof beds, "%s", heard(missions));
   cr_expect(strlen(beds) == 83 && strcmp(beds, TEXT("%.41s %.41s", beds, beds)) == 0 &&
                 strstr(beds, "field1") && strstr(beds, "field2"),
             "%s", beds);
