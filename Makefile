@@ -109,7 +109,7 @@ $(BUILD)/tests/%.o: LANGUAGE += -Itests -DEARSHOT_PROGRAM='"$(BUILD)/earshot"'
 
 $(BUILD)/run-tests: $(TESTS) $(SUPPORT) $(TOOLS) $(LIBRARY)
 	@$(LINK) $^ $(LIBRARIES) $$(pkg-config --libs criterion) \
-	  -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -o $@
+	  -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=rename -o $@
 
 $(THREAD_TESTS): %: %.o $(SUPPORT) $(TOOLS) $(LIBRARY)
 	@$(LINK) $^ $(LIBRARIES) -o $@

@@ -60,13 +60,22 @@ int lock_folder(const char *folder, earshot_error *error) {
   return descriptor;
 }
 
-// The name depends only on the output's, so a run takes over whatever a killed one left behind. A
-// lock shows whether its writer is still alive, in which case the next name is tried.
-static FILE *create_temporary(output_file *file, int folder_length) {
+bool create_empty_file(const char *path, earshot_error *error) {
+  int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+  return (descriptor >= 0 && close(descriptor) == 0) || fail_system(error, "write", path);
+}
+
+// The name depends only on the output's, so a run takes over whatever a killed one left behind.
+static void name_temporary(char temporary[PATH_MAX], const char *path, uint64_t attempt) {
+  const char *name = path_name(path);
+  snprintf(temporary, PATH_MAX, "%.*s.earshot-%016llx.part", (int)(name - path), path,
+           (unsigned long long)hash_text(attempt, name));
+}
+
+// A lock shows whether another writer is still alive, in which case the next name is tried.
+static FILE *create_temporary(output_file *file) {
   for (uint64_t attempt = 0;; attempt++) {
-    unsigned long long tag = hash_text(attempt, path_name(file->path));
-    snprintf(file->temporary, sizeof file->temporary, "%.*s.earshot-%016llx.part", folder_length,
-             file->path, tag);
+    name_temporary(file->temporary, file->path, attempt);
     int descriptor = open(file->temporary, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (descriptor < 0)
       return NULL;
@@ -97,12 +106,11 @@ bool output_open(output_file *file, const char *path, earshot_error *error) {
   if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
     return fail(error, EARSHOT_ERROR_SYSTEM, "cannot write %s: it is not a regular file", path);
   snprintf(file->path, sizeof file->path, "%s", path);
-  int folder_length = (int)(path_name(path) - path);
-  file->stream = create_temporary(file, folder_length);
+  file->stream = create_temporary(file);
   if (!file->stream && errno == ENOENT) {
-    if (!make_leading_folders(path, (size_t)folder_length, error))
+    if (!make_leading_folders(path, (size_t)(path_name(path) - path), error))
       return false;
-    file->stream = create_temporary(file, folder_length);
+    file->stream = create_temporary(file);
   }
   if (!file->stream)
     return fail_system(error, "write", path);
@@ -138,4 +146,11 @@ bool output_close(output_file *file, bool keep, earshot_error *error) {
   free(file->buffer);
   file->stream = NULL;
   return kept;
+}
+
+void output_tidy(const char *path) {
+  output_file file;
+  name_temporary(file.temporary, path, 0);
+  if (path_exists(file.temporary) && output_open(&file, path, NULL))
+    output_close(&file, false, NULL);
 }

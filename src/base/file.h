@@ -15,6 +15,9 @@ bool copy_stream(FILE *from, FILE *to);
 
 bool make_folders(const char *folder, earshot_error *error);
 
+// In one step, so that nothing else can be left in its place. One that is there already is kept.
+bool create_empty_file(const char *path, earshot_error *error);
+
 // Waits until no other run is editing the folder. Close the descriptor to let go; -1 is a failure.
 int lock_folder(const char *folder, earshot_error *error);
 
@@ -32,5 +35,8 @@ bool output_blame(const output_file *file, earshot_error *error);
 
 // Moves the file into place if `keep` is set and every write went through; else removes it.
 bool output_close(output_file *file, bool keep, earshot_error *error);
+
+// For an output that need not be written again: removes the hidden file of a run that was killed.
+void output_tidy(const char *path);
 
 #endif

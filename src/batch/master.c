@@ -90,6 +90,7 @@ static bool recall(const mastering *run, asset *file, const char *name, record *
   uint64_t digest;
   if (run->job->force || !record_load(run->folder, name, kept))
     return false;
+  output_tidy(file->output);
   if (digest_file(file->output, &digest) && digest == kept->output)
     file->recalled = kept->text;
   else

@@ -71,12 +71,8 @@ static bool mark_output_folder(batch *files, earshot_error *error) {
              *marker = path_join(&files->memory, folder, OUTPUT_MARKER);
   if (!marker)
     return fail_memory(error);
-  if (!make_folders(folder, error))
-    return false;
-  if (!path_is_empty_folder(folder))
-    return true;
-  output_file file;
-  return output_open(&file, marker, error) && output_close(&file, true, error);
+  return make_folders(folder, error) &&
+         (!path_is_empty_folder(folder) || create_empty_file(marker, error));
 }
 
 bool batch_assign_outputs(batch *files, const char *subfolder, const char *extension,

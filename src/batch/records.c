@@ -45,6 +45,7 @@ bool record_load(const char *folder, const char *name, record *found) {
     return false;
   bytes[fread(bytes, 1, sizeof bytes - 1, stream)] = '\0';
   fclose(stream);
+  output_tidy(path);
   uint64_t key = strtoull(bytes, &text, 16);
   found->output = strtoull(text, &text, 16);
   uint64_t check = strtoull(text, &text, 16);

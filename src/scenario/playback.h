@@ -13,7 +13,8 @@ typedef struct playback_options {
   int64_t seed; // -1 for the scenario's
   int rate, workers;
   const struct playback *again; // take its preset, catalogues and clips, whatever is on disk now
-  const earshot_memory_file *manifest; // a library that is on no disk
+  const earshot_memory_file *files; // a library that is on no disk
+  size_t file_count;
   earshot_log log;
   earshot_trace trace;
   mix_tap tap;

@@ -30,9 +30,9 @@ static bool create_engine(playback *run, const playback_options *options, earsho
   earshot_config config = {.library = options->library,
                            .search_paths = story->library.items,
                            .search_path_count =
-                               options->library || options->manifest ? 0 : story->library.count,
-                           .files = options->manifest,
-                           .file_count = options->manifest != NULL,
+                               options->library || options->files ? 0 : story->library.count,
+                           .files = options->files,
+                           .file_count = options->file_count,
                            .preset = preset,
                            .rate = options->rate ? options->rate : story->rate,
                            .workers = options->workers,

@@ -55,7 +55,8 @@ static deck *open_file(const options *given, playback_options wanted, earshot_er
                 material_names[given->material < 0 ? EARSHOT_MATERIAL_EFFECT : given->material]);
   char *text = entries ? json_dumps(entries, 0) : NULL;
   earshot_error cause = {0};
-  wanted.manifest = &(earshot_memory_file){MANIFEST_FILE, text, text ? strlen(text) : 0};
+  wanted.files = &(earshot_memory_file){MANIFEST_FILE, text, text ? strlen(text) : 0};
+  wanted.file_count = 1;
   wanted.log = (earshot_log){keep_cause, &cause};
   wanted.library = NULL;
   deck *opened = text ? open_document(file_scenario(false), path, &wanted, error) : NULL;
