@@ -46,6 +46,10 @@ EARSHOT_API EARSHOT_CHECKED bool earshot_clip_write(const earshot_clip *clip, co
                                                     const earshot_encoding *encoding,
                                                     earshot_error *error);
 
+/* Lets the analysis and mastering of a long clip use up to `threads` threads, counting the
+ * caller's; 0 means one a core. A new clip uses only the caller's. No result depends on it. */
+EARSHOT_API void earshot_clip_use_threads(earshot_clip *clip, int threads);
+
 EARSHOT_API earshot_clip_info earshot_clip_describe(const earshot_clip *clip);
 
 /* Fills `samples` with frames x channels interleaved values. */

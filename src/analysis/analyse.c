@@ -8,8 +8,9 @@
 static void survey_samples(const earshot_clip *clip, double edge_seconds,
                            earshot_analysis *analysis) {
   float peak = 0;
+  clip_stats surveyed = clip_survey(clip);
   for (int c = 0; c < clip->channels; c++) {
-    sample_stats stats = channel_survey(clip, c);
+    sample_stats stats = surveyed.of[c];
     double mean = stats.sum / (double)clip->frames;
     if (fabs(mean) > fabs(analysis->dc))
       analysis->dc = mean;

@@ -1,5 +1,6 @@
 #include "analysis/loudness.h"
 
+#include "base/split.h"
 #include "dsp/kernels.h"
 
 #include <ebur128.h>
@@ -8,6 +9,8 @@
 
 // The maxima are sums of short slices, since libebur128 would add its whole window up each time.
 enum { SLICE_MS = 10, MOMENTARY_SLICES = 40, SHORT_TERM_SLICES = 300 };
+
+enum { ALL_MODES = EBUR128_MODE_I | EBUR128_MODE_LRA };
 
 struct loudness_meter {
   ebur128_state *state;
@@ -40,8 +43,7 @@ loudness_meter *loudness_open(const earshot_clip *format, loudness_options optio
   loudness_meter *meter = calloc(1, sizeof *meter);
   pthread_rwlock_wrlock(&constants_lock);
   if (meter)
-    meter->state = ebur128_init((unsigned)format->channels, (unsigned long)format->rate,
-                                EBUR128_MODE_I | EBUR128_MODE_LRA);
+    meter->state = ebur128_init((unsigned)format->channels, (unsigned long)format->rate, ALL_MODES);
   pthread_rwlock_unlock(&constants_lock);
   if (!meter || !meter->state) {
     free(meter);
@@ -86,18 +88,21 @@ static bool add_interleaved(loudness_meter *meter, const float *samples, size_t 
   return true;
 }
 
-bool loudness_add(loudness_meter *meter, const earshot_clip *piece, earshot_error *error) {
+static bool add_stretch(loudness_meter *meter, const earshot_clip *clip, size_t first, size_t end,
+                        earshot_error *error) {
   float chunk[CHUNK * CLIP_MAX_CHANNELS];
-  size_t channels = (size_t)piece->channels;
-  for (size_t first = 0; first < piece->frames; first += CHUNK) {
-    size_t count = MIN(piece->frames - first, (size_t)CHUNK);
-    for (size_t c = 0; c < channels && channels > 1; c++)
-      for (size_t i = 0; i < count; i++)
-        chunk[i * channels + c] = piece->plane[c][first + i];
-    if (!add_interleaved(meter, channels > 1 ? chunk : piece->plane[0] + first, count, error))
+  for (; first < end; first += CHUNK) {
+    size_t count = MIN(end - first, (size_t)CHUNK);
+    if (clip->channels > 1)
+      clip_get_interleaved(clip, first, count, chunk);
+    if (!add_interleaved(meter, clip->channels > 1 ? chunk : clip->plane[0] + first, count, error))
       return false;
   }
   return true;
+}
+
+bool loudness_add(loudness_meter *meter, const earshot_clip *piece, earshot_error *error) {
+  return add_stretch(meter, piece, 0, piece->frames, error);
 }
 
 double loudness_momentary(const loudness_meter *meter) {
@@ -106,18 +111,27 @@ double loudness_momentary(const loudness_meter *meter) {
   return lufs;
 }
 
-static bool conclude(loudness_meter *meter, loudness *result, earshot_error *error) {
+// Of meters that followed one another through the same audio.
+static bool conclude(loudness_meter *const *meters, size_t count, loudness *result,
+                     earshot_error *error) {
   static const float silence[256 * CLIP_MAX_CHANNELS];
-  size_t block = (meter->state->samplerate + 5) / 10 * 4;
-  result->is_short = meter->frames < block;
-  while (meter->frames < block)
-    if (!add_interleaved(meter, silence, MIN(block - meter->frames, (size_t)256), error))
+  loudness_meter *first = meters[0];
+  size_t block = 4 * loudness_hop((int)first->state->samplerate);
+  *result = (loudness){
+      .momentary_max = -INFINITY, .short_term_max = -INFINITY, .is_short = first->frames < block};
+  while (first->frames < block)
+    if (!add_interleaved(first, silence, MIN(block - first->frames, (size_t)256), error))
       return false;
-  result->momentary_max = power_to_db(meter->momentary_max);
-  result->short_term_max = power_to_db(meter->short_term_max);
+  ebur128_state *states[MOST_SPANS];
+  for (size_t i = 0; i < count; i++) {
+    states[i] = meters[i]->state;
+    result->momentary_max = fmax(result->momentary_max, power_to_db(meters[i]->momentary_max));
+    result->short_term_max = fmax(result->short_term_max, power_to_db(meters[i]->short_term_max));
+  }
   pthread_rwlock_rdlock(&constants_lock);
-  bool measured = ebur128_loudness_global(meter->state, &result->lufs) == EBUR128_SUCCESS &&
-                  ebur128_loudness_range(meter->state, &result->lra) == EBUR128_SUCCESS;
+  bool measured =
+      ebur128_loudness_global_multiple(states, count, &result->lufs) == EBUR128_SUCCESS &&
+      ebur128_loudness_range_multiple(states, count, &result->lra) == EBUR128_SUCCESS;
   pthread_rwlock_unlock(&constants_lock);
   return measured || fail_memory(error);
 }
@@ -125,14 +139,49 @@ static bool conclude(loudness_meter *meter, loudness *result, earshot_error *err
 bool loudness_close(loudness_meter *meter, loudness *result, earshot_error *error) {
   if (!meter)
     return false;
-  bool measured = result && conclude(meter, result, error);
+  bool measured = result && conclude(&meter, 1, result, error);
   ebur128_destroy(&meter->state);
   free(meter);
   return measured;
 }
 
+// Brings a meter to `start` as if it had run from the beginning. Each mode is switched on so that
+// its first block is the one after the last that the meter before this one counted.
+static bool run_up(loudness_meter *meter, const earshot_clip *clip, size_t start, size_t second) {
+  meter->state->mode = EBUR128_MODE_S;
+  bool added = add_stretch(meter, clip, start - 3 * second, start - 2 * second, NULL);
+  meter->state->mode = EBUR128_MODE_LRA;
+  added = added && add_stretch(meter, clip, start - 2 * second, start, NULL);
+  meter->state->mode = ALL_MODES;
+  meter->momentary_max = meter->short_term_max = 0;
+  return added;
+}
+
+typedef struct relay {
+  const earshot_clip *clip;
+  loudness_options options;
+  size_t second; // as libebur128 counts it
+  loudness_meter *meters[MOST_SPANS];
+  atomic_bool failed;
+} relay;
+
+static void measure_span(void *context, span seconds) {
+  relay *job = context;
+  loudness_meter *meter = job->meters[seconds.index] = loudness_open(job->clip, job->options, NULL);
+  size_t start = seconds.first * job->second;
+  if (!meter || (start && !run_up(meter, job->clip, start, job->second)) ||
+      !add_stretch(meter, job->clip, start, MIN(seconds.end * job->second, job->clip->frames),
+                   NULL))
+    job->failed = true;
+}
+
 bool loudness_of_clip(const earshot_clip *clip, loudness_options options, loudness *result,
                       earshot_error *error) {
-  loudness_meter *meter = loudness_open(clip, options, error);
-  return meter && loudness_close(meter, loudness_add(meter, clip, error) ? result : NULL, error);
+  relay job = {.clip = clip, .options = options, .second = 10 * loudness_hop(clip->rate)};
+  size_t spans = spans_for(clip->frames, clip->rate);
+  clip_each_span(clip, clip->frames / job.second + 1, measure_span, &job);
+  bool measured = job.failed ? fail_memory(error) : conclude(job.meters, spans, result, error);
+  for (size_t i = 0; i < spans; i++)
+    loudness_close(job.meters[i], NULL, NULL);
+  return measured;
 }

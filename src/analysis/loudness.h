@@ -15,6 +15,11 @@ typedef struct loudness_options {
   bool single_mono, maxima;
 } loudness_options;
 
+// The frames from one gating block to the next: 100 ms.
+static inline size_t loudness_hop(int rate) {
+  return ((size_t)rate + 5) / 10;
+}
+
 // `format` gives the rate and the speakers.
 loudness_meter *loudness_open(const earshot_clip *format, loudness_options options,
                               earshot_error *error);

@@ -67,8 +67,8 @@ bool clip_reserve(earshot_clip *clip, size_t frames, earshot_error *error) {
     if (clip->plane[c] && frames <= clip->capacity[c])
       continue;
     size_t capacity = MAX(frames, clip->capacity[c] + clip->capacity[c] / 4);
-    float *block = realloc(clip->plane[c] ? clip->plane[c] - CLIP_PADDING : NULL,
-                           (capacity + (size_t)2 * CLIP_PADDING) * sizeof *block);
+    size_t size = (capacity + (size_t)2 * CLIP_PADDING) * sizeof(float);
+    float *block = realloc(clip->plane[c] ? clip->plane[c] - CLIP_PADDING : NULL, size);
     if (!block)
       return fail_memory(error);
     memset(block, 0, CLIP_PADDING * sizeof *block);
@@ -84,16 +84,34 @@ void clip_set_frames(earshot_clip *clip, size_t frames) {
     memset(clip->plane[c] + frames, 0, CLIP_PADDING * sizeof(float));
 }
 
+// Stereo has a loop of its own here and below, which the compiler turns into vector code.
+void clip_get_interleaved(const earshot_clip *clip, size_t first, size_t count, float *samples) {
+  size_t channels = (size_t)clip->channels;
+  for (size_t i = 0; channels == 2 && i < count; i++) {
+    samples[2 * i] = clip->plane[0][first + i];
+    samples[2 * i + 1] = clip->plane[1][first + i];
+  }
+  for (size_t c = 0; channels != 2 && c < channels; c++)
+    for (size_t i = 0; i < count; i++)
+      samples[i * channels + c] = clip->plane[c][first + i];
+}
+
+void clip_put_interleaved(earshot_clip *clip, size_t first, size_t count, const float *samples) {
+  size_t channels = (size_t)clip->channels;
+  for (size_t i = 0; channels == 2 && i < count; i++) {
+    clip->plane[0][first + i] = samples[2 * i];
+    clip->plane[1][first + i] = samples[2 * i + 1];
+  }
+  for (size_t c = 0; channels != 2 && c < channels; c++)
+    for (size_t i = 0; i < count; i++)
+      clip->plane[c][first + i] = samples[i * channels + c];
+}
+
 bool clip_append_interleaved(earshot_clip *clip, const float *samples, size_t frames,
                              earshot_error *error) {
   if (!clip_reserve(clip, clip->frames + frames, error))
     return false;
-  size_t channels = (size_t)clip->channels;
-  for (size_t c = 0; c < channels; c++) {
-    float *out = clip->plane[c] + clip->frames;
-    for (size_t i = 0; i < frames; i++)
-      out[i] = samples[i * channels + c];
-  }
+  clip_put_interleaved(clip, clip->frames, frames, samples);
   clip_set_frames(clip, clip->frames + frames);
   return true;
 }
@@ -134,9 +152,7 @@ earshot_clip_info earshot_clip_describe(const earshot_clip *clip) {
 }
 
 void earshot_clip_samples(const earshot_clip *clip, float *samples) {
-  for (size_t i = 0; i < clip->frames; i++)
-    for (int c = 0; c < clip->channels; c++)
-      *samples++ = clip->plane[c][i];
+  clip_get_interleaved(clip, 0, clip->frames, samples);
 }
 
 void earshot_clip_destroy(earshot_clip *clip) {

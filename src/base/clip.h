@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <earshot/clip.h>
+#include <stdatomic.h>
 
 enum {
   CLIP_MAX_CHANNELS = 8,
@@ -37,6 +38,8 @@ struct earshot_clip {
   size_t frames;
   earshot_loop loop;
   char tags[TAG_COUNT][CLIP_TAG_SIZE];
+  atomic_int *idle_workers; // how many may help with it just now; NULL for none
+  atomic_int own_workers;   // where that points when no batch lends any
 };
 
 // Empties the clip and gives it a format, with speakers in WAV order.
@@ -50,6 +53,10 @@ bool clip_reserve(earshot_clip *clip, size_t frames, earshot_error *error);
 
 // Sets the length, within what is reserved, and silences the padding after it.
 void clip_set_frames(earshot_clip *clip, size_t frames);
+
+// Copy `count` frames, from `first` on, out of the planes and into them.
+void clip_get_interleaved(const earshot_clip *clip, size_t first, size_t count, float *samples);
+void clip_put_interleaved(earshot_clip *clip, size_t first, size_t count, const float *samples);
 
 bool clip_append_interleaved(earshot_clip *clip, const float *samples, size_t frames,
                              earshot_error *error);

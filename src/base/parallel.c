@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdatomic.h>
 
 int usable_cores(void) {
   cpu_set_t cores;
@@ -10,30 +9,44 @@ int usable_cores(void) {
 }
 
 typedef struct crew {
-  void (*work)(void *context, size_t index, int worker);
+  parallel_work *work;
   void *context;
   size_t count;
   atomic_size_t next_index;
-  atomic_int next_worker;
+  atomic_int helpers;
 } crew;
 
-static void *take_work(void *argument) {
+static void *help(void *argument) {
   crew *shared = argument;
-  int worker = shared->next_worker++;
+  int worker = ++shared->helpers;
   for (size_t index; (index = shared->next_index++) < shared->count;)
     shared->work(shared->context, index, worker);
   return NULL;
 }
 
-void parallel_for(size_t count, int workers, void (*work)(void *context, size_t index, int worker),
-                  void *context) {
+// A thread that cannot start only leaves more for the others.
+static bool recruit(crew *shared, atomic_int *idle, pthread_t *helper) {
+  if ((*idle)-- > 0 && pthread_create(helper, NULL, help, shared) == 0)
+    return true;
+  ++*idle;
+  return false;
+}
+
+void parallel_borrow(size_t count, atomic_int *idle, parallel_work *work, void *context) {
   crew shared = {.work = work, .context = context, .count = count};
-  pthread_t helpers[MAX_WORKERS];
-  size_t wanted = MIN(count, (size_t)MIN(workers, MAX_WORKERS)), started = 0;
-  // A thread that cannot start only leaves more for the others.
-  while (started + 1 < wanted && pthread_create(&helpers[started], NULL, take_work, &shared) == 0)
-    started++;
-  take_work(&shared);
-  while (started)
+  pthread_t helpers[MAX_WORKERS - 1];
+  size_t started = 0;
+  for (size_t index; (index = shared.next_index++) < count;) {
+    while (started < MIN(count - index - 1, COUNT(helpers)) &&
+           recruit(&shared, idle, &helpers[started]))
+      started++;
+    work(context, index, 0);
+  }
+  for (; started; ++*idle)
     pthread_join(helpers[--started], NULL);
+}
+
+void parallel_for(size_t count, int workers, parallel_work *work, void *context) {
+  atomic_int idle = workers - 1;
+  parallel_borrow(count, &idle, work, context);
 }

@@ -17,7 +17,6 @@ typedef struct asset {
   earshot_material material;
   const earshot_profile *profile;
   size_t bytes;
-  bool has_spare_core;      // it is so much of the batch that other workers will be idle
   const struct asset *twin; // an earlier asset with the same file, profile and output
   char *error;              // why it failed, or NULL
   char *recalled;           // its JSON from an earlier run, if that is still good

@@ -1,7 +1,6 @@
 #include "batch/master.h"
 
 #include "base/file.h"
-#include "base/parallel.h"
 #include "base/path.h"
 #include "base/random.h"
 #include "batch/asset_json.h"
@@ -49,43 +48,6 @@ static bool write_output(const mastering *run, asset *file, earshot_clip *clip,
       error);
 }
 
-typedef struct two_hands {
-  asset *file;
-  earshot_clip *clip, copy;
-  earshot_analysis levels;
-  earshot_error errors[2];
-  bool done[2];
-} two_hands;
-
-static void master_or_measure(void *context, size_t hand, int worker) {
-  (void)worker;
-  two_hands *job = context;
-  earshot_analysis_settings settings = job->file->profile->analysis;
-  settings.scope = hand ? EARSHOT_SCOPE_LEVELS : EARSHOT_SCOPE_PLAN;
-  job->done[hand] =
-      hand ? earshot_analyse(&job->copy, &settings, &job->levels, &job->errors[1])
-           : earshot_analyse(job->clip, &settings, &job->file->input, &job->errors[0]) &&
-                 asset_master(job->file, job->clip, &job->errors[0]);
-}
-
-// The input's loudness is only reported, so with a core to spare it is measured on a copy while
-// the chain runs. The copy takes the place of what the idle worker would have held.
-static bool measure_and_master(asset *file, earshot_clip *clip, earshot_error *error) {
-  enum { WORTH_A_THREAD = 1 << 19 };
-  if (!file->has_spare_core || file->bytes < WORTH_A_THREAD)
-    return asset_measure(file, clip, EARSHOT_SCOPE_LEVELS, false, error) &&
-           asset_master(file, clip, error);
-  two_hands job = {.file = file, .clip = clip};
-  bool read = codec_read_path(file->path, clip, error) && clip_copy(&job.copy, clip, error);
-  if (read)
-    parallel_for(2, 2, master_or_measure, &job);
-  clip_release(&job.copy);
-  file->input = job.levels;
-  if (read && !(job.done[0] && job.done[1]))
-    *error = job.errors[job.done[0]];
-  return job.done[0] && job.done[1];
-}
-
 static bool recall(const mastering *run, asset *file, const char *name, record *kept) {
   uint64_t digest;
   if (run->job->force || !record_load(run->folder, name, kept))
@@ -112,7 +74,8 @@ static bool master_step(void *context, size_t index, asset *file, earshot_clip *
   kept.key += (uint64_t)(format_is_lossy(encoding.format) ? encoding.quality : encoding.bits);
   if (keyed && recall(run, file, name, &kept))
     return true;
-  if (!measure_and_master(file, clip, error))
+  if (!asset_measure(file, clip, EARSHOT_SCOPE_LEVELS, false, error) ||
+      !asset_master(file, clip, error))
     return false;
   if (!run->folder)
     return true;

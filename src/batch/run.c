@@ -27,6 +27,7 @@ typedef struct run {
   void *context;
   job *jobs;
   earshot_clip *scratch;
+  atomic_int idle_workers; // those with no file of their own help with the long ones
   pthread_mutex_t progress_lock;
   size_t bytes, bytes_done;
 } run;
@@ -42,8 +43,12 @@ static void run_job(void *context, size_t index, int worker) {
   run *state = context;
   asset *file = state->jobs[index].file;
   earshot_error error = {0};
-  if (!state->step(state->context, state->jobs[index].index, file, &state->scratch[worker], &error))
+  earshot_clip *scratch = &state->scratch[worker];
+  scratch->idle_workers = &state->idle_workers;
+  state->idle_workers--;
+  if (!state->step(state->context, state->jobs[index].index, file, scratch, &error))
     asset_fail(file, "%s", error.message);
+  state->idle_workers++;
   if (!state->files->options.progress)
     return;
   pthread_mutex_lock(&state->progress_lock);
@@ -72,6 +77,7 @@ bool batch_run(batch *files, batch_step *step, void *context, earshot_error *err
   run state = {.files = files,
                .step = step,
                .context = context,
+               .idle_workers = workers,
                .progress_lock = PTHREAD_MUTEX_INITIALIZER,
                .jobs = arena_alloc(&files->memory, files->assets.count, sizeof(job)),
                .scratch = arena_alloc(&files->memory, (size_t)workers, sizeof(earshot_clip))};
@@ -85,9 +91,6 @@ bool batch_run(batch *files, batch_step *step, void *context, earshot_error *err
     state.jobs[count++] = (job){file, i};
     state.bytes += file->bytes + 1;
   }
-  for (size_t i = 0; i < count; i++)
-    state.jobs[i].file->has_spare_core =
-        state.jobs[i].file->bytes * (size_t)workers > state.bytes + state.bytes / 4;
   qsort(state.jobs, count, sizeof *state.jobs, largest_first);
   parallel_for(count, workers, run_job, &state);
   for (int i = 0; i < workers; i++)

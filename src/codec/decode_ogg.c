@@ -6,7 +6,7 @@
 #define OV_EXCLUDE_STATIC_CALLBACKS
 #include <vorbis/vorbisfile.h>
 
-enum { OPUS_RATE = 48000 };
+enum { OPUS_RATE = 48000, READ_FRAMES = 1 << 16 };
 
 typedef enum ogg_codec { CODEC_OTHER, CODEC_VORBIS, CODEC_OPUS, CODEC_FLAC } ogg_codec;
 
@@ -88,20 +88,54 @@ static long vorbis_tell(void *view) {
   return ((window *)view)->position;
 }
 
-static bool read_vorbis_samples(OggVorbis_File *file, earshot_clip *clip, earshot_error *error) {
+static bool open_vorbis(window *view, OggVorbis_File *file) {
+  return ov_open_callbacks(view, file, NULL, 0,
+                           (ov_callbacks){vorbis_read, vorbis_seek, NULL, vorbis_tell}) == 0;
+}
+
+static void put_planes(earshot_clip *clip, size_t first, size_t count, float *const *planes) {
+  for (int c = 0; c < clip->channels; c++)
+    memcpy(clip->plane[c] + first, planes[c], count * sizeof(float));
+}
+
+// A seek trusts the positions that pages claim, so each is checked against what was decoded.
+static bool decode_vorbis_span(window view, earshot_clip *clip, span frames) {
+  OggVorbis_File file;
+  if (!open_vorbis(&view, &file))
+    return false;
+  float **planes;
+  size_t at = frames.first;
+  bool in_step = !at || ov_pcm_seek(&file, (ogg_int64_t)at) == 0;
+  while (in_step && at < frames.end) {
+    long count =
+        ov_read_float(&file, &planes, (int)MIN(frames.end - at, (size_t)READ_FRAMES), NULL);
+    in_step = count > 0 && ov_pcm_tell(&file) == (ogg_int64_t)at + count;
+    if (in_step)
+      put_planes(clip, at, (size_t)count, planes);
+    at += (size_t)count;
+  }
+  in_step = in_step && (at < clip->frames || ov_read_float(&file, &planes, 1, NULL) == 0);
+  ov_clear(&file);
+  return in_step;
+}
+
+static bool read_vorbis_samples(const window *view, OggVorbis_File *file, earshot_clip *clip,
+                                earshot_error *error) {
+  size_t promised = (size_t)ov_pcm_total(file, -1);
   const vorbis_info *info = ov_info(file, -1);
   if (!decoder_begin(clip, info->channels, (int)info->rate, error) ||
-      !clip_length_allowed((size_t)ov_pcm_total(file, -1), clip->channels, clip->rate, error))
+      !clip_length_allowed(promised, clip->channels, clip->rate, error))
     return false;
   decoder_use_vorbis_order(clip);
+  if (decode_in_spans(view, clip, promised, decode_vorbis_span))
+    return true;
   float **planes;
-  for (long count; (count = ov_read_float(file, &planes, 1 << 16, NULL)) != 0;) {
+  for (long count; (count = ov_read_float(file, &planes, READ_FRAMES, NULL)) != 0;) {
     if (count < 0)
       return fail_audio(error, "it is damaged at %.2f s", (double)clip->frames / clip->rate);
     if (!clip_reserve(clip, clip->frames + (size_t)count, error))
       return false;
-    for (int c = 0; c < clip->channels; c++)
-      memcpy(clip->plane[c] + clip->frames, planes[c], (size_t)count * sizeof(float));
+    put_planes(clip, clip->frames, (size_t)count, planes);
     clip_set_frames(clip, clip->frames + (size_t)count);
   }
   return true;
@@ -109,10 +143,9 @@ static bool read_vorbis_samples(OggVorbis_File *file, earshot_clip *clip, earsho
 
 static bool decode_vorbis(window *view, earshot_clip *clip, earshot_error *error) {
   OggVorbis_File file;
-  if (ov_open_callbacks(view, &file, NULL, 0,
-                        (ov_callbacks){vorbis_read, vorbis_seek, NULL, vorbis_tell}) != 0)
+  if (!open_vorbis(view, &file))
     return fail_audio(error, "its Vorbis header is damaged");
-  bool decoded = read_vorbis_samples(&file, clip, error);
+  bool decoded = read_vorbis_samples(view, &file, clip, error);
   ov_clear(&file);
   return decoded;
 }

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { READ_SAMPLES = 8192 };
+
 static sf_count_t view_size(void *view) {
   return ((window *)view)->size;
 }
@@ -14,6 +16,13 @@ static sf_count_t view_seek(sf_count_t offset, int whence, void *view) {
 }
 static sf_count_t view_read(void *bytes, sf_count_t count, void *view) {
   return (sf_count_t)window_read(view, bytes, (size_t)count);
+}
+
+static SNDFILE *open_view(window *view, SF_INFO *info, char cause[256], int *code) {
+  static SF_VIRTUAL_IO io = {view_size, view_seek, view_read, NULL, view_tell};
+  *info = (SF_INFO){0};
+  view->position = 0;
+  return sndfile_open(&io, SFM_READ, info, view, cause, code);
 }
 
 static speaker speaker_for(int position) {
@@ -78,15 +87,38 @@ static void read_metadata(SNDFILE *file, int format, earshot_clip *clip) {
     clip->loop = (earshot_loop){sampler.loops[0].start, sampler.loops[0].end};
 }
 
-static bool read_samples(SNDFILE *file, const SF_INFO *info, earshot_clip *clip,
+static bool decode_span(window view, earshot_clip *clip, span frames) {
+  float chunk[READ_SAMPLES];
+  char cause[256];
+  SF_INFO info;
+  SNDFILE *file = open_view(&view, &info, cause, &(int){0});
+  if (!file)
+    return false;
+  bool whole = info.channels == clip->channels &&
+               sf_seek(file, (sf_count_t)frames.first, SEEK_SET) == (sf_count_t)frames.first;
+  for (size_t at = frames.first, count; whole && at < frames.end; at += count) {
+    count = MIN(frames.end - at, COUNT(chunk) / (size_t)clip->channels);
+    whole = sf_readf_float(file, chunk, (sf_count_t)count) == (sf_count_t)count && !sf_error(file);
+    if (whole)
+      clip_put_interleaved(clip, at, count, chunk);
+  }
+  sf_close(file);
+  return whole;
+}
+
+static bool read_samples(const window *view, SNDFILE *file, const SF_INFO *info, earshot_clip *clip,
                          earshot_error *error) {
-  float chunk[8192];
+  float chunk[READ_SAMPLES];
   // A streamed FLAC states no length, and that of MP3 inside WAV is a guess.
   bool length_is_exact = info->frames != SF_COUNT_MAX &&
                          (info->format & SF_FORMAT_SUBMASK) != SF_FORMAT_MPEG_LAYER_III;
   if (length_is_exact &&
       !clip_length_allowed((size_t)info->frames, clip->channels, clip->rate, error))
     return false;
+  // Only plain samples, which FLAC's count as, come out the same after a seek.
+  if (length_is_exact && (info->format & SF_FORMAT_SUBMASK) <= SF_FORMAT_DOUBLE &&
+      decode_in_spans(view, clip, (size_t)info->frames, decode_span))
+    return true;
   sf_count_t total = 0;
   for (sf_count_t count = 1; count > 0; total += count) {
     count = sf_readf_float(file, chunk, (sf_count_t)COUNT(chunk) / clip->channels);
@@ -103,12 +135,10 @@ static bool read_samples(SNDFILE *file, const SF_INFO *info, earshot_clip *clip,
 }
 
 bool decode_with_sndfile(window *view, earshot_clip *clip, earshot_error *error) {
-  SF_VIRTUAL_IO io = {view_size, view_seek, view_read, NULL, view_tell};
-  SF_INFO info = {0};
+  SF_INFO info;
   char cause[256];
   int code;
-  view->position = 0;
-  SNDFILE *file = sndfile_open(&io, SFM_READ, &info, view, cause, &code);
+  SNDFILE *file = open_view(view, &info, cause, &code);
   if (!file && code == SF_ERR_UNRECOGNISED_FORMAT)
     return fail_audio(
         error, "it is not audio in a known format (WAV, AIFF, CAF, FLAC, Ogg Vorbis, Opus or MP3)");
@@ -117,7 +147,7 @@ bool decode_with_sndfile(window *view, earshot_clip *clip, earshot_error *error)
                       cause);
   bool decoded = decoder_begin(clip, info.channels, info.samplerate, error) &&
                  read_layout(file, info.format, clip, error) &&
-                 read_samples(file, &info, clip, error);
+                 read_samples(view, file, &info, clip, error);
   if (decoded)
     read_metadata(file, info.format, clip);
   sf_close(file);

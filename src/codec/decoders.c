@@ -4,9 +4,12 @@ size_t window_read(window *view, void *bytes, size_t count) {
   if (view->position < 0 || view->position >= view->size)
     return 0;
   int64_t wanted = view->start + view->position;
-  if (ftello(view->stream) != wanted && fseeko(view->stream, wanted, SEEK_SET) != 0)
-    return 0;
-  count = fread(bytes, 1, MIN(count, (size_t)(view->size - view->position)), view->stream);
+  count = MIN(count, (size_t)(view->size - view->position));
+  // Windows on several threads may share the stream.
+  flockfile(view->stream);
+  bool placed = ftello(view->stream) == wanted || fseeko(view->stream, wanted, SEEK_SET) == 0;
+  count = placed ? fread(bytes, 1, count, view->stream) : 0;
+  funlockfile(view->stream);
   view->position += (int64_t)count;
   return count;
 }
@@ -40,6 +43,38 @@ bool decoder_begin(earshot_clip *clip, int channels, int rate, earshot_error *er
     return true;
   return fail_audio(error, "its format changes at %.2f s, from %d channels at %d Hz to %d at %d Hz",
                     (double)clip->frames / clip->rate, clip->channels, clip->rate, channels, rate);
+}
+
+typedef struct span_decoding {
+  window view;
+  earshot_clip *clip;
+  span_decoder *decoder;
+  atomic_bool failed;
+} span_decoding;
+
+static void decode_span(void *context, span frames) {
+  span_decoding *job = context;
+  if (!job->failed && !job->decoder(job->view, job->clip, frames))
+    job->failed = true;
+}
+
+bool decode_in_spans(const window *view, earshot_clip *clip, size_t frames, span_decoder *decoder) {
+  if (clip->frames || spans_for(frames, clip->rate) == 1)
+    return false;
+  span_decoding job = {.view = {view->stream, view->start, view->size, 0},
+                       .clip = clip,
+                       .decoder = decoder,
+                       .failed = !clip_reserve(clip, frames, NULL)};
+  if (!job.failed) {
+    clip_set_frames(clip, frames);
+    clip_each_span(clip, frames, decode_span, &job);
+  }
+  if (!job.failed)
+    return true;
+  // The length may be a lie, so the room that was made for it is given back.
+  clip->frames = 0;
+  clip_release(clip);
+  return false;
 }
 
 void decoder_use_vorbis_order(earshot_clip *clip) {

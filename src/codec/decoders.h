@@ -2,7 +2,7 @@
 #ifndef EARSHOT_CODEC_DECODERS_H
 #define EARSHOT_CODEC_DECODERS_H
 
-#include "base/clip.h"
+#include "base/split.h"
 
 #include <stdio.h>
 
@@ -20,6 +20,14 @@ uint64_t read_unsigned(const unsigned char *bytes, int count, bool big_endian);
 
 // Gives the clip its format or, if it has one, checks that the next stretch of audio matches.
 bool decoder_begin(earshot_clip *clip, int channels, int rate, earshot_error *error);
+
+// Opens the file afresh, and fills in exactly the span's frames or is false.
+typedef bool span_decoder(window view, earshot_clip *clip, span frames);
+
+// Decodes a long file that states its length as spans, which idle workers can share. False, with
+// nothing added, for any other or if the spans do not add up: decoding it straight through
+// then finds out why.
+bool decode_in_spans(const window *view, earshot_clip *clip, size_t frames, span_decoder *decoder);
 
 // Vorbis and Opus put the centre second and the LFE last.
 void decoder_use_vorbis_order(earshot_clip *clip);

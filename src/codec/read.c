@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "codec/codec.h"
 #include "codec/decoders.h"
-#include "dsp/true_peak.h"
+#include "dsp/level.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,8 +61,9 @@ static bool decode(FILE *stream, earshot_clip *clip, earshot_error *error) {
 static bool vet(earshot_clip *clip, earshot_error *error) {
   if (!clip->frames)
     return fail_audio(error, "it is empty: it has a header but no audio");
+  clip_stats stats = clip_survey(clip);
   for (int c = 0; c < clip->channels; c++) {
-    if (channel_survey(clip, c).peak <= LARGEST_SAMPLE)
+    if (stats.of[c].peak <= LARGEST_SAMPLE)
       continue;
     size_t at = 0;
     while (fabsf(clip->plane[c][at]) <= LARGEST_SAMPLE)

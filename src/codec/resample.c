@@ -1,3 +1,4 @@
+#include "base/split.h"
 #include "codec/codec.h"
 #include "dsp/fade.h"
 
@@ -48,11 +49,14 @@ static soxr_error_t feed(soxr_t resampler, const float *in, size_t count, destin
   return NULL;
 }
 
-static soxr_t create_resampler(int from, int to, soxr_error_t *problem) {
+static soxr_t create_resampler(int from, int to, size_t frames, soxr_error_t *problem) {
   // soxr sets its FFT tables up without a lock.
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   soxr_quality_spec_t quality = soxr_quality_spec(SOXR_HQ, 0);
   soxr_runtime_spec_t one_thread = soxr_runtime_spec(1);
+  // Larger transforms run faster, but take longer to set up.
+  if (frames > (size_t)from)
+    one_thread.log2_min_dft_size = 12;
   pthread_mutex_lock(&lock);
   soxr_t resampler = soxr_create(from, to, 1, problem, NULL, &quality, &one_thread);
   pthread_mutex_unlock(&lock);
@@ -76,9 +80,25 @@ static size_t context_length(int from, int to) {
   return (wanted + step - 1) / step * step;
 }
 
-// `context` holds what comes before the clip, then what comes after it.
-static soxr_error_t resample_channel(earshot_clip *clip, int channel, int rate, size_t frames,
-                                     const float *context, size_t context_frames, bool circle) {
+typedef struct conversion {
+  earshot_clip *clip;
+  int rate;
+  bool circle;
+  size_t frames, context_frames;
+  float *contexts; // for each channel: what comes before it, then what comes after it
+  _Atomic(soxr_error_t) problem;
+} conversion;
+
+static void resample_channel(void *argument, int channel) {
+  conversion *job = argument;
+  earshot_clip *clip = job->clip;
+  int rate = job->rate;
+  bool circle = job->circle;
+  size_t frames = job->frames, context_frames = job->context_frames;
+  float *context = job->contexts + 2 * context_frames * (size_t)channel;
+  if (circle)
+    clip_read_around(clip, channel, (earshot_loop){0, clip->frames}, -(ptrdiff_t)context_frames,
+                     2 * context_frames, context);
   // Output overwrites input, so input that grows is first moved to the far end.
   float *plane = clip->plane[channel], *source = plane + (MAX(frames, clip->frames) - clip->frames);
   memmove(source, plane, clip->frames * sizeof *plane);
@@ -86,7 +106,7 @@ static soxr_error_t resample_channel(earshot_clip *clip, int channel, int rate, 
                     .skip = circle ? scaled(context_frames, clip->rate, rate) : 0,
                     .frames = frames};
   soxr_error_t problem = NULL;
-  soxr_t resampler = create_resampler(clip->rate, rate, &problem);
+  soxr_t resampler = create_resampler(clip->rate, rate, clip->frames, &problem);
   if (!problem && circle)
     problem = feed(resampler, context, context_frames, &to);
   if (!problem)
@@ -98,7 +118,8 @@ static soxr_error_t resample_channel(earshot_clip *clip, int channel, int rate, 
   soxr_delete(resampler);
   if (circle && frames * (size_t)clip->rate != clip->frames * (size_t)rate)
     crossfade(plane, to.spare, plane, MIN(frames, (size_t)SLIP), 1);
-  return problem;
+  if (problem)
+    job->problem = problem;
 }
 
 bool codec_resample(earshot_clip *clip, int rate, bool circle, earshot_error *error) {
@@ -112,19 +133,18 @@ bool codec_resample(earshot_clip *clip, int rate, bool circle, earshot_error *er
   clip->rate = from;
   if (!reserved)
     return false;
-  float *context = calloc(2 * context_frames, sizeof *context);
-  if (!context)
+  conversion job = {.clip = clip,
+                    .rate = rate,
+                    .circle = circle,
+                    .frames = frames,
+                    .context_frames = context_frames,
+                    .contexts = calloc(2 * context_frames * (size_t)clip->channels, sizeof(float))};
+  if (!job.contexts)
     return fail_memory(error);
-  soxr_error_t problem = NULL;
-  for (int c = 0; c < clip->channels && !problem; c++) {
-    if (circle)
-      clip_read_around(clip, c, (earshot_loop){0, clip->frames}, -(ptrdiff_t)context_frames,
-                       2 * context_frames, context);
-    problem = resample_channel(clip, c, rate, frames, context, context_frames, circle);
-  }
-  free(context);
-  if (problem)
-    return fail(error, EARSHOT_ERROR_MEMORY, "cannot resample: %s", problem);
+  clip_each_channel(clip, resample_channel, &job);
+  free(job.contexts);
+  if (job.problem)
+    return fail(error, EARSHOT_ERROR_MEMORY, "cannot resample: %s", job.problem);
   if (clip->loop.end) {
     size_t length = scaled(clip->loop.end - clip->loop.start, from, rate);
     length = MAX(length, (size_t)1);

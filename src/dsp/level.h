@@ -5,6 +5,13 @@
 #include "base/clip.h"
 #include "dsp/kernels.h"
 
+typedef struct clip_stats {
+  sample_stats of[CLIP_MAX_CHANNELS];
+} clip_stats;
+
+clip_stats clip_survey(const earshot_clip *clip);
+float clip_sample_peak(const earshot_clip *clip);
+
 static inline float clip_frame_peak(const earshot_clip *clip, size_t frame) {
   float peak = 0;
   for (int c = 0; c < clip->channels; c++)

@@ -1,5 +1,7 @@
 #include "dsp/true_peak.h"
 
+#include "base/split.h"
+
 #include <pthread.h>
 #include <string.h>
 
@@ -35,19 +37,6 @@ const peak_filter *true_peak_filter(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, design_filter);
   return &shared_filter;
-}
-
-sample_stats channel_survey(const earshot_clip *clip, int channel) {
-  sample_stats stats = {0};
-  kernels()->survey(clip->plane[channel], cells_for(clip->frames), &stats);
-  return stats;
-}
-
-float clip_sample_peak(const earshot_clip *clip) {
-  float peak = 0;
-  for (int c = 0; c < clip->channels; c++)
-    peak = fmaxf(peak, channel_survey(clip, c).peak);
-  return peak;
 }
 
 static float highest(const float *values, size_t count, float top) {
@@ -93,22 +82,44 @@ static float wrap_peak(const earshot_clip *clip) {
   return MAX(peaks[0], peaks[1]);
 }
 
-float clip_true_peak(const earshot_clip *clip, float *peaks, float floor) {
-  const peak_filter *filter = true_peak_filter();
-  size_t cells = cells_for(clip->frames);
-  float top = clip_sample_peak(clip), scratch[CHUNK / CELL] = {0}, lead_in = 0;
-  for (size_t first = 0; first < cells; first += COUNT(scratch)) {
-    size_t count = MIN(cells - first, COUNT(scratch));
-    float *found = peaks ? peaks + first : scratch;
+typedef struct peak_search {
+  const earshot_clip *clip;
+  float *peaks, floor, tops[MOST_SPANS];
+} peak_search;
+
+// The higher the peak that is already known, the fewer cells need a close look.
+static float glance_at_peak(const earshot_clip *clip, span cells) {
+  enum { SEEN = 16, SKIPPED = 496 };
+  sample_stats stats = {0};
+  for (int c = 0; c < clip->channels; c++)
+    for (size_t first = cells.first; first < cells.end; first += SEEN + SKIPPED)
+      kernels()->survey(clip->plane[c] + first * CELL, MIN(cells.end - first, (size_t)SEEN),
+                        &stats);
+  return stats.peak;
+}
+
+static void search_span(void *context, span cells) {
+  peak_search *search = context;
+  const earshot_clip *clip = search->clip;
+  float top = glance_at_peak(clip, cells), scratch[CHUNK / CELL];
+  for (size_t first = cells.first; first < cells.end; first += COUNT(scratch)) {
+    size_t count = MIN(cells.end - first, COUNT(scratch));
+    float *found = search->peaks ? search->peaks + first : scratch;
     memset(found, 0, count * sizeof *found);
     for (int c = 0; c < clip->channels; c++)
-      kernels()->cell_peaks(filter, clip->plane[c] + first * CELL, count,
-                            peaks ? MIN(floor, top) : top, found);
+      kernels()->cell_peaks(true_peak_filter(), clip->plane[c] + first * CELL, count,
+                            search->peaks ? MIN(search->floor, top) : top, found);
     top = highest(found, count, top);
   }
+  search->tops[cells.index] = top;
+}
+
+float clip_true_peak(const earshot_clip *clip, float *peaks, float floor) {
+  peak_search search = {.clip = clip, .peaks = peaks, .floor = floor};
+  clip_each_span(clip, cells_for(clip->frames), search_span, &search);
+  float lead_in = 0, wrap = clip->loop.end ? wrap_peak(clip) : 0;
   for (int c = 0; c < clip->channels; c++)
-    kernels()->cell_peaks(filter, clip->plane[c] - CELL, 1, 0, &lead_in);
-  float wrap = clip->loop.end ? wrap_peak(clip) : 0;
+    kernels()->cell_peaks(true_peak_filter(), clip->plane[c] - CELL, 1, 0, &lead_in);
   if (peaks) {
     peaks[0] = MAX(peaks[0], lead_in);
     if (clip->loop.end) {
@@ -117,5 +128,5 @@ float clip_true_peak(const earshot_clip *clip, float *peaks, float floor) {
       *last = MAX(*last, wrap);
     }
   }
-  return MAX(top, MAX(lead_in, wrap));
+  return highest(search.tops, MOST_SPANS, MAX(lead_in, wrap));
 }

@@ -18,9 +18,6 @@ void peak_meter_add(peak_meter *meter, const earshot_clip *piece);
 // Ends the stream with silence.
 float peak_meter_finish(peak_meter *meter);
 
-sample_stats channel_survey(const earshot_clip *clip, int channel);
-float clip_sample_peak(const earshot_clip *clip);
-
 // The true peak of the clip played once and, if it has a loop, across the wrap. When `peaks` is
 // given it receives each cell's own, exact wherever that is over `floor`; else `floor` is unused.
 float clip_true_peak(const earshot_clip *clip, float *peaks, float floor);

@@ -1,4 +1,5 @@
 // Dynamic cuts: a band is turned down while it stands far over its own level.
+#include "base/split.h"
 #include "dsp/filter.h"
 #include "master/stages.h"
 
@@ -6,31 +7,48 @@
 
 enum { CHUNK_CELLS = CHUNK / CELL };
 
-static cascade_state opening_state(const cascade *band, const earshot_clip *clip, int channel,
-                                   bool circle) {
-  return circle ? cascade_state_from_wrap(band, clip, channel, 0) : (cascade_state){0};
+typedef struct band_pass {
+  cascade filter;
+  earshot_clip *clip;
+  bool circle;
+  float *curve; // each cell's energy in the band, over all channels, and later its gain
+} band_pass;
+
+static cascade_state opening_state(const band_pass *band, int channel) {
+  return band->circle ? cascade_state_from_wrap(&band->filter, band->clip, channel, 0)
+                      : (cascade_state){0};
 }
 
-// Fills `energies` with the band's energy in each cell, over all channels, and gives their mean.
-static double measure_band(const earshot_clip *clip, const cascade *band, bool circle,
-                           float *energies) {
-  size_t cells = cells_for(clip->frames);
-  memset(energies, 0, cells * sizeof *energies);
+static void measure_span(void *context, span cells) {
+  const band_pass *band = context;
+  const earshot_clip *clip = band->clip;
+  memset(band->curve + cells.first, 0, (cells.end - cells.first) * sizeof *band->curve);
   float chunk[CHUNK];
   for (int c = 0; c < clip->channels; c++) {
-    cascade_state state = opening_state(band, clip, c, circle);
-    for (size_t first = 0; first < cells; first += CHUNK_CELLS) {
-      size_t count = MIN(cells - first, (size_t)CHUNK_CELLS), last = clip->frames - first * CELL;
-      kernels()->filter(band, &state, clip->plane[c] + first * CELL, chunk, count);
+    cascade_state state = cells.first ? (cascade_state){0} : opening_state(band, c);
+    if (cells.first)
+      kernels()->filter(&band->filter, &state, clip->plane[c] + cells.first * CELL - CHUNK, chunk,
+                        CHUNK_CELLS);
+    for (size_t first = cells.first; first < cells.end; first += CHUNK_CELLS) {
+      size_t count = MIN(cells.end - first, (size_t)CHUNK_CELLS),
+             last = clip->frames - first * CELL;
+      kernels()->filter(&band->filter, &state, clip->plane[c] + first * CELL, chunk, count);
       // The padding after a clip that stops abruptly would ring in the band.
       for (size_t i = last; i < count * CELL; i++)
         chunk[i] = 0;
-      kernels()->cell_energies(chunk, count, energies + first);
+      kernels()->cell_energies(chunk, count, band->curve + first);
     }
   }
+}
+
+// Fills the curve with energies, and gives their mean.
+static double measure_band(band_pass *band) {
+  const earshot_clip *clip = band->clip;
+  size_t cells = cells_for(clip->frames);
+  clip_each_span(clip, cells, measure_span, band);
   sample_stats stats = {0};
-  memset(energies + cells, 0, CELL * sizeof *energies);
-  kernels()->survey(energies, cells_for(cells), &stats);
+  memset(band->curve + cells, 0, CELL * sizeof *band->curve);
+  kernels()->survey(band->curve, cells_for(cells), &stats);
   return stats.sum * CELL / (double)clip->frames;
 }
 
@@ -60,40 +78,39 @@ static bool all_unity(const float *gains, size_t count) {
   return !cuts;
 }
 
-static void cut_band(earshot_clip *clip, const cascade *band, bool circle, const float *gains) {
-  size_t cells = cells_for(clip->frames);
+static void cut_channel(void *context, int channel) {
+  const band_pass *band = context;
+  size_t cells = cells_for(band->clip->frames);
   float chunk[CHUNK];
-  for (int c = 0; c < clip->channels; c++) {
-    cascade_state state = opening_state(band, clip, c, circle);
-    for (size_t first = 0; first < cells; first += CHUNK_CELLS) {
-      size_t count = MIN(cells - first, (size_t)CHUNK_CELLS);
-      // The filter may rest, as long as it starts again well before a cut does.
-      if (all_unity(gains + first, MIN(cells - first, (size_t)CHUNK_CELLS * 3 / 2) + 1)) {
-        state = (cascade_state){0};
-        continue;
-      }
-      float *signal = clip->plane[c] + first * CELL;
-      kernels()->filter(band, &state, signal, chunk, count);
-      kernels()->apply_band_gains(signal, chunk, count, gains + first);
+  cascade_state state = opening_state(band, channel);
+  for (size_t first = 0; first < cells; first += CHUNK_CELLS) {
+    size_t count = MIN(cells - first, (size_t)CHUNK_CELLS);
+    // The filter may rest, as long as it starts again well before a cut does.
+    if (all_unity(band->curve + first, MIN(cells - first, (size_t)CHUNK_CELLS * 3 / 2) + 1)) {
+      state = (cascade_state){0};
+      continue;
     }
+    float *signal = band->clip->plane[channel] + first * CELL;
+    kernels()->filter(&band->filter, &state, signal, chunk, count);
+    kernels()->apply_band_gains(signal, chunk, count, band->curve + first);
   }
-  clip_set_frames(clip, clip->frames);
 }
 
 static float soften_band(earshot_clip *clip, const earshot_harshness *rules,
                          const earshot_harshness_band *band, bool circle, float *curve) {
   if (rules->depth_db <= 0 || !filter_fits(band->hz, clip->rate))
     return 1;
-  section band_pass = section_band_pass(band->hz, band->q, clip->rate);
-  cascade system;
-  cascade_design(&system, &band_pass, 1);
-  double threshold = sqrt(measure_band(clip, &system, circle, curve)) *
-                     db_to_gain(rules->threshold_db + band->threshold_offset_db);
+  section shape = section_band_pass(band->hz, band->q, clip->rate);
+  band_pass job = {.clip = clip, .circle = circle, .curve = curve};
+  cascade_design(&job.filter, &shape, 1);
+  double threshold =
+      sqrt(measure_band(&job)) * db_to_gain(rules->threshold_db + band->threshold_offset_db);
   float lowest =
       follow_band(curve, cells_for(clip->frames), (float)threshold, rules, band, clip->rate);
   if (lowest < 1) {
     pin_gains_at_wrap(clip, curve, band->attack_ms, band->release_ms);
-    cut_band(clip, &system, circle, curve);
+    clip_each_channel(clip, cut_channel, &job);
+    clip_set_frames(clip, clip->frames);
   }
   return lowest;
 }

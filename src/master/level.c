@@ -1,4 +1,5 @@
 // Finds the gain that reaches the target once the limiter has acted, and applies both.
+#include "base/split.h"
 #include "dsp/limiter.h"
 #include "dsp/true_peak.h"
 #include "master/stages.h"
@@ -16,7 +17,7 @@ typedef struct search {
   const earshot_clip *clip;
   const earshot_level_goal *goal;
   trial_meter meter;
-  float *peaks, *gains, top;
+  float *peaks, *gains, top, gain;
   bool limited; // whether `gains` and the meter hold a limiter's work
   float deepest;
 } search;
@@ -110,6 +111,15 @@ static void choose_gain(search *state, earshot_report *report) {
   report->limited_by = what_stopped_it(goal, report->lufs, report->gain_db);
 }
 
+static void apply_to_span(void *context, span cells) {
+  const search *state = context;
+  for (int c = 0; c < state->clip->channels; c++) {
+    float *samples = state->clip->plane[c] + cells.first * CELL;
+    kernels()->apply_gains(samples, samples, cells.end - cells.first, state->gains + cells.first,
+                           state->gain);
+  }
+}
+
 bool set_level(earshot_clip *clip, const earshot_level_goal *goal, float *curve,
                earshot_report *report, earshot_error *error) {
   size_t cells = cells_for(clip->frames);
@@ -118,13 +128,13 @@ bool set_level(earshot_clip *clip, const earshot_level_goal *goal, float *curve,
   bool ready = (state.peaks || fail_memory(error)) && trial_meter_open(&state.meter, clip, error);
   if (ready) {
     choose_gain(&state, report);
-    float gain = (float)db_to_gain(report->gain_db);
+    state.gain = (float)db_to_gain(report->gain_db);
     for (size_t i = 0; !state.limited && i <= cells; i++)
       curve[i] = 1;
-    for (int c = 0; c < clip->channels && (state.limited || gain != 1); c++)
-      kernels()->apply_gains(clip->plane[c], clip->plane[c], cells, curve, gain);
+    if (state.limited || state.gain != 1)
+      clip_each_span(clip, cells, apply_to_span, &state);
     report->true_peak_db =
-        gain_to_db(state.limited ? clip_true_peak(clip, NULL, 0) : state.top * gain);
+        gain_to_db(state.limited ? clip_true_peak(clip, NULL, 0) : state.top * state.gain);
   }
   trial_meter_close(&state.meter);
   free(state.peaks);

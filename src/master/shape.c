@@ -1,4 +1,5 @@
 // The fixed filters: DC removal, tilt and notches.
+#include "base/split.h"
 #include "dsp/filter.h"
 #include "master/stages.h"
 
@@ -38,20 +39,33 @@ static void remove_dc_between_edges(const cascade *system, float *samples, size_
     samples[count - 1 - closing + i] -= (float)(step * ease((double)i / (double)closing));
 }
 
+typedef struct pass {
+  cascade system;
+  earshot_clip *clip;
+  bool circle;
+  double settles_seconds;
+} pass;
+
+static void filter_channel(void *context, int channel) {
+  const pass *job = context;
+  cascade_state state =
+      job->circle ? cascade_state_from_wrap(&job->system, job->clip, channel, job->settles_seconds)
+                  : (cascade_state){0};
+  filter_span(&job->system, &state, job->clip->plane[channel], job->clip->frames);
+}
+
+static void remove_dc_from_one_shot(void *context, int channel) {
+  const pass *job = context;
+  remove_dc_between_edges(&job->system, job->clip->plane[channel], job->clip->frames,
+                          seconds_to_frames(job->settles_seconds, job->clip->rate));
+}
+
 void remove_dc(earshot_clip *clip, double corner_hz, bool circle) {
   // s(s + 1) / (s + 1)^2 is a first-order high-pass, which turns the bass's phase least.
   section high_pass = section_make(corner_hz, 0.5, clip->rate, 1, 0.5, 0);
-  cascade system;
-  cascade_design(&system, &high_pass, 1);
-  for (int c = 0; c < clip->channels; c++) {
-    if (circle) {
-      cascade_state state = cascade_state_from_wrap(&system, clip, c, 2.5 / corner_hz);
-      filter_span(&system, &state, clip->plane[c], clip->frames);
-    } else {
-      remove_dc_between_edges(&system, clip->plane[c], clip->frames,
-                              seconds_to_frames(0.5 / corner_hz, clip->rate));
-    }
-  }
+  pass job = {.clip = clip, .circle = circle, .settles_seconds = (circle ? 2.5 : 0.5) / corner_hz};
+  cascade_design(&job.system, &high_pass, 1);
+  clip_each_channel(clip, circle ? filter_channel : remove_dc_from_one_shot, &job);
 }
 
 void apply_cuts(earshot_clip *clip, const earshot_cut *cuts, int count, bool circle) {
@@ -62,11 +76,7 @@ void apply_cuts(earshot_clip *clip, const earshot_cut *cuts, int count, bool cir
     sections[i] = cuts[i].kind == EARSHOT_CUT_AIR
                       ? section_high_shelf(cuts[i].hz, -cuts[i].cut_db, clip->rate)
                       : section_bell(cuts[i].hz, cuts[i].q, -cuts[i].cut_db, clip->rate);
-  cascade system;
-  cascade_design(&system, sections, count);
-  for (int c = 0; c < clip->channels; c++) {
-    cascade_state state = circle ? cascade_state_from_wrap(&system, clip, c, NOTCH_SETTLES_SECONDS)
-                                 : (cascade_state){0};
-    filter_span(&system, &state, clip->plane[c], clip->frames);
-  }
+  pass job = {.clip = clip, .circle = circle, .settles_seconds = NOTCH_SETTLES_SECONDS};
+  cascade_design(&job.system, sections, count);
+  clip_each_channel(clip, filter_channel, &job);
 }

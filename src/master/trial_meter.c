@@ -1,5 +1,7 @@
 #include "master/trial_meter.h"
 
+#include "analysis/loudness.h"
+#include "base/split.h"
 #include "dsp/filter.h"
 
 #include <stdlib.h>
@@ -21,36 +23,55 @@ static void design_k_weighting(cascade *weighting, int rate) {
 
 bool trial_meter_open(trial_meter *meter, const earshot_clip *clip, earshot_error *error) {
   design_k_weighting(&meter->weighting, clip->rate);
-  meter->hop = ((size_t)clip->rate + 5) / 10;
+  meter->hop = loudness_hop(clip->rate);
   meter->hops = MAX(clip->frames / meter->hop, (size_t)HOPS_PER_BLOCK);
   meter->power = malloc(meter->hops * sizeof *meter->power);
   return meter->power || fail_memory(error);
 }
 
-void trial_meter_run(trial_meter *meter, const earshot_clip *clip, const float *gains) {
-  memset(meter->power, 0, meter->hops * sizeof *meter->power);
-  size_t total = meter->hops * meter->hop, clip_cells = cells_for(clip->frames);
-  double weight = (clip->channels == 1 ? 2.0 : 1.0) / (double)meter->hop;
+typedef struct trial {
+  trial_meter *meter;
+  const earshot_clip *clip;
+  const float *gains;
+} trial;
+
+// A short clip is padded with silence, into which the filter rings.
+static void weigh_chunk(const trial *job, int channel, size_t first, cascade_state *state,
+                        float chunk[CHUNK]) {
+  size_t clip_cells = cells_for(job->clip->frames), cell = MIN(first / CELL, clip_cells),
+         cells = MIN(clip_cells - cell, (size_t)CHUNK / CELL);
+  const float *in = job->clip->plane[channel] + cell * CELL;
+  const cascade *weighting = &job->meter->weighting;
+  if (job->gains)
+    kernels()->apply_gains(in, chunk, cells, job->gains + cell, 1);
+  kernels()->filter(weighting, state, job->gains ? chunk : in, chunk, cells);
+  float *padding = chunk + cells * CELL;
+  memset(padding, 0, (CHUNK - cells * CELL) * sizeof *chunk);
+  kernels()->filter(weighting, state, padding, padding, CHUNK / CELL - cells);
+}
+
+static void measure_span(void *context, span hops) {
+  const trial *job = context;
+  size_t hop = job->meter->hop, start = hops.first * hop, stop = hops.end * hop;
+  double weight = (job->clip->channels == 1 ? 2.0 : 1.0) / (double)hop;
   float chunk[CHUNK];
-  for (int c = 0; c < clip->channels; c++) {
+  for (int c = 0; c < job->clip->channels; c++) {
     cascade_state state = {0};
-    for (size_t first = 0; first < total; first += CHUNK) {
-      size_t cell = MIN(first / CELL, clip_cells),
-             cells = MIN(clip_cells - cell, (size_t)CHUNK / CELL);
-      const float *in = clip->plane[c] + cell * CELL;
-      if (gains)
-        kernels()->apply_gains(in, chunk, cells, gains + cell, 1);
-      kernels()->filter(&meter->weighting, &state, gains ? chunk : in, chunk, cells);
-      // A short clip is padded with silence, into which the filter rings.
-      memset(chunk + cells * CELL, 0, (CHUNK - cells * CELL) * sizeof *chunk);
-      kernels()->filter(&meter->weighting, &state, chunk + cells * CELL, chunk + cells * CELL,
-                        CHUNK / CELL - cells);
-      for (size_t at = first, end = MIN(first + CHUNK, total), run; at < end; at += run) {
-        run = MIN(end - at, meter->hop - at % meter->hop);
-        meter->power[at / meter->hop] += kernels()->energy(chunk + (at - first), run) * weight;
+    // The filter forgets how it started within a hop.
+    for (size_t first = (start - MIN(start, hop)) / CHUNK * CHUNK; first < stop; first += CHUNK) {
+      weigh_chunk(job, c, first, &state, chunk);
+      for (size_t at = MAX(first, start), end = MIN(first + CHUNK, stop), run; at < end;
+           at += run) {
+        run = MIN(end - at, hop - at % hop);
+        job->meter->power[at / hop] += kernels()->energy(chunk + (at - first), run) * weight;
       }
     }
   }
+}
+
+void trial_meter_run(trial_meter *meter, const earshot_clip *clip, const float *gains) {
+  memset(meter->power, 0, meter->hops * sizeof *meter->power);
+  clip_each_span(clip, meter->hops, measure_span, &(trial){meter, clip, gains});
 }
 
 static double mean_of_blocks_over(const trial_meter *meter, double gate) {
