@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,7 +86,7 @@ bool path_escapes(const char *path) {
 
 bool path_exists(const char *path) {
   struct stat status;
-  return stat(path, &status) == 0;
+  return stat(path, &status) == 0 || errno == ELOOP;
 }
 
 bool path_is_folder(const char *path) {

@@ -23,6 +23,7 @@ const char *path_extension(const char *path);
 // Whether a tidy path leads out of the folder that it is joined to.
 bool path_escapes(const char *path);
 
+// A link that leads round in a circle counts, so that it is reported rather than passed over.
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 bool path_is_empty_folder(const char *path);

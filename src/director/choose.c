@@ -184,8 +184,13 @@ static bool play(turn *self) {
   earshot_kind kind = self->option->cue          ? EARSHOT_CUE
                       : step->play == PLAY_MUSIC ? EARSHOT_MUSIC
                                                  : EARSHOT_SOUND;
-  earshot_handle handle =
-      engine_request(engine, kind, self->id, &options, self->now->file, self->now->line).handle;
+  earshot_result result =
+      engine_request(engine, kind, self->id, &options, self->now->file, self->now->line);
+  const char **distant =
+      silenced_by_distance(result) ? LIST_ADD(&self->now->memory, &self->now->distant_cues) : NULL;
+  if (distant)
+    *distant = self->id;
+  earshot_handle handle = result.handle;
   if (!handle)
     return false;
   if (group >= 0)

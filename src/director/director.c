@@ -39,7 +39,9 @@ static bool same_facts(const remembered_facts *kept, pair_list facts) {
 // Does what the set says of the event itself. False if its rules are not to run.
 static bool begin_event(earshot_director *director, const event_rule *kind, pair_list facts) {
   remembered_facts *kept = &director->remembered[kind - director->rules.events.items];
-  if (kind->only_changes && same_facts(kept, facts))
+  // Once everything has been stopped, the same facts have something to start again.
+  unsigned times_all_stopped = director->engine->times_all_stopped;
+  if (kind->only_changes && kept->times_all_stopped == times_all_stopped && same_facts(kept, facts))
     return false;
   EACH(name, kind->forgets) {
     int index = map_find(MAP(director->rules.events), *name);
@@ -47,6 +49,7 @@ static bool begin_event(earshot_director *director, const event_rule *kind, pair
       forget(&director->remembered[index]);
   }
   forget(kept);
+  kept->times_all_stopped = times_all_stopped;
   kept->known = (kind->remembered || kind->only_changes) &&
                 add_facts(&kept->memory, &kept->facts, facts.items, facts.count, true);
   director->mission += kind->loads == LOADS_MISSION || kind->unloads;
@@ -75,6 +78,10 @@ static size_t run_event(earshot_director *director, occasion *now) {
   return acted;
 }
 
+static void hear_of_distant_cue(void *director, const char *id, const char *file, int line) {
+  earshot_director_event(director, OUT_OF_EARSHOT_EVENT, &(pair){"cue", id}, 1, NULL, file, line);
+}
+
 size_t earshot_director_event(earshot_director *director, const char *event,
                               const earshot_pair *facts, size_t fact_count,
                               const earshot_options *options, const char *file, int line) {
@@ -93,12 +100,12 @@ size_t earshot_director_event(earshot_director *director, const char *event,
                 now.event, rule_set_nearest_event(&director->rules, now.event));
   }
   pthread_mutex_unlock(&director->lock);
+  // That event has no position, so it cannot lead to another.
+  EACH(id, now.distant_cues)
+    if (rule_set_knows(&director->rules, OUT_OF_EARSHOT_EVENT))
+      hear_of_distant_cue(director, *id, file, line);
   arena_free(&now.memory);
   return acted;
-}
-
-static void hear_of_distant_cue(void *director, const char *id, const char *file, int line) {
-  earshot_director_event(director, OUT_OF_EARSHOT_EVENT, &(pair){"cue", id}, 1, NULL, file, line);
 }
 
 static bool allocate_state(earshot_director *director) {

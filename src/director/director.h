@@ -38,6 +38,7 @@ typedef struct remembered_facts {
   arena memory;
   pair_list facts;
   bool known;
+  unsigned times_all_stopped; // the engine's count when they came
 } remembered_facts;
 
 struct earshot_director {
@@ -59,6 +60,7 @@ typedef struct occasion {
   int line;
   earshot_options options;
   pair_list facts;
+  text_list distant_cues; // those that its rules asked for and distance silenced
   arena memory;
 } occasion;
 

@@ -27,6 +27,7 @@ void earshot_stop_all(earshot_engine *engine, float seconds) {
     capture_change(engine, json_pack("{sb}", "stop_all", true), seconds);
   ledger_stop_all(engine, (selection){0}, seconds);
   contacts_stop_all(engine);
+  engine->times_all_stopped++;
   engine_leave(engine);
 }
 

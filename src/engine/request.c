@@ -304,7 +304,7 @@ earshot_result engine_request(earshot_engine *engine, earshot_kind kind, const c
 earshot_result earshot_request(earshot_engine *engine, earshot_kind kind, const char *id,
                                const earshot_options *options, const char *file, int line) {
   earshot_result result = engine_request(engine, kind, id, options, file, line);
-  if (result.out_of_earshot && result.outcome == EARSHOT_MUTED && engine->on_out_of_earshot)
+  if (silenced_by_distance(result) && engine->on_out_of_earshot)
     engine->on_out_of_earshot(engine->observer, id, file, line);
   return result;
 }

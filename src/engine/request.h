@@ -16,4 +16,8 @@ void request_resume(earshot_engine *engine, instance *pending);
 // Drops a pending request.
 void request_abandon(earshot_engine *engine, instance *pending);
 
+static inline bool silenced_by_distance(earshot_result result) {
+  return result.out_of_earshot && result.outcome == EARSHOT_MUTED;
+}
+
 #endif

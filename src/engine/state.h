@@ -146,6 +146,7 @@ struct earshot_engine {
   int player;
   uint64_t seed, now, loads_due;
   uint32_t stop_frames, ramp_frames, change_frames;
+  atomic_uint times_all_stopped; // the director reads it without the lock
   track_state *tracks;
   cue_state *cues;
   name_index tally_index;

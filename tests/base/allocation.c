@@ -34,8 +34,9 @@ void *__wrap_realloc(void *block, size_t size) {
 
 static void set_up(void) {
   enter_sandbox();
-  stage_library("{'id': 'song', 'path': 'short.wav', 'category': 'music', 'tags': "
-                "{'ambient_state': 'peaceful'}}," TRACK("a", "blip", "sfx", ""),
+  stage_library(ITEMS("{'id': 'song', 'path': 'short.wav', 'category': 'music', 'tags': "
+                      "{'ambient_state': 'peaceful'}}",
+                      TRACK("a", "blip", "sfx", "")),
                 CUE("c", "'a'", ", 'spatial': true"));
   write_clip("lib/short.wav", dark_noise(44100, 0.1, 300, -20, 1));
   write_json(

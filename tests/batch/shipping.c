@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "support/expect.h"
+#include "support/mastering.h"
 #include "support/stage.h"
 
 TestSuite(shipping, SANDBOXED);
@@ -129,6 +130,19 @@ Test(shipping, shards_kills_and_rival_runs_all_come_to_one_run) {
   expect_status(shell("earshot master lib -o both & earshot master lib -o both && wait $! && diff "
                       "-r whole both"),
                 0);
+}
+
+Test(shipping, the_c_api_delivers_the_same_bytes_as_the_tool) {
+  source_library("");
+  earshot_material voice = EARSHOT_MATERIAL_VOICE;
+  expect_status(shell("earshot master lib/line.wav -o out --format ogg --material %s",
+                      earshot_material_name(voice)),
+                0);
+  mastered line = master_as(read_clip("lib/line.wav"), voice);
+  cr_assert(earshot_deliver(&line.plan, line.clip, "line.ogg",
+                            &(earshot_encoding){.format = EARSHOT_FORMAT_OGG}, &line.report, NULL));
+  cr_expect(same_bytes("line.ogg", "out/line.ogg"));
+  expect_near(line.report.lufs, reference_lufs(read_clip("line.ogg")), 0.02);
 }
 
 Test(shipping, a_group_keeps_its_balance_and_fails_together) {

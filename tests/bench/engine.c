@@ -38,10 +38,10 @@ static cost time_render(double minutes, double every) {
 }
 
 void bench_engine(void) {
-  stage_library(TRACK("a", "tone", "sfx", "") "," TRACK("b", "tone", "sfx", "") "," TRACK(
-                    "c", "tone", "sfx", "") "," TRACK("d", "tone", "sfx", ""),
-                CUE("combat.hit", "'a', 'b', 'c', 'd'", ", 'spatial': true") "," CUE(
-                    "combat.slow", "'a', 'b'", ", 'cooldown_ms': 100"));
+  stage_library(ITEMS(TRACK("a", "tone", "sfx", ""), TRACK("b", "tone", "sfx", ""),
+                      TRACK("c", "tone", "sfx", ""), TRACK("d", "tone", "sfx", "")),
+                ITEMS(CUE("combat.hit", "'a', 'b', 'c', 'd'", ", 'spatial': true"),
+                      CUE("combat.slow", "'a', 'b'", ", 'cooldown_ms': 100")));
   earshot_options placed = {.volume = 1, .pitch = 1, .has_position = true, .position = {20, 0, 9}};
   time_requests("spatial and stealing", "combat.hit", placed, true);
   time_requests("over the cap", "combat.hit", placed, false);

@@ -1,5 +1,6 @@
 #include "check/rules.h"
 #include "support/expect.h"
+#include "support/stage.h"
 
 TestSuite(check, SANDBOXED);
 
@@ -22,28 +23,24 @@ static void faulty_library(void) {
   write_clip("lib/cut.wav", add_tone(silence(48000, 1, 0.10125), 200, -20, 0, 0));
   write_clip("lib/bed.wav", add_noise(silence(44100, 1, 1), -15, 1, 0, 0));
   write_clip("lib/faint.wav", soft_hit(-50, 0));
-  write_json("lib/audio_manifest.json",
-             "{'tracks': [" ENTRY("good", "good", "sfx", "") "," ENTRY(
-                 "gone", "gone", "sfx", "") "," ENTRY("broken", "broken",
-                                                      "sfx", "") "," ENTRY("case",
-                                                                           "case", "sfx", "") "," ENTRY("good", "good", "sfx", "") "," ENTRY("alias", "good", "sfx", ", 'aliases': ['good']") "," ENTRY("silent", "silent", "sfx", "") "," ENTRY("lazy", "good", "sfx", ", 'load_policy': 'lazy'") ", {'id': '=bare<&>', 'path': 'good.wav', 'category': 'sfx'}," ENTRY("hot",
-                                                                                                                                                                                                                                                                                                                                                                        "hot",
-                                                                                                                                                                                                                                                                                                                                                                        "sfx",
-                                                                                                                                                                                                                                                                                                                                                                        "") "," ENTRY("late",
-                                                                                                                                                                                                                                                                                                                                                                                      "late",
-                                                                                                                                                                                                                                                                                                                                                                                      "sfx",
-                                                                                                                                                                                                                                                                                                                                                                                      "") "," ENTRY("cut",
-                                                                                                                                                                                                                                                                                                                                                                                                    "cut",
-                                                                                                                                                                                                                                                                                                                                                                                                    "sfx",
-                                                                                                                                                                                                                                                                                                                                                                                                    "") "," ENTRY("faint",
-                                                                                                                                                                                                                                                                                                                                                                                                                  "faint",
-                                                                                                                                                                                                                                                                                                                                                                                                                  "voice",
-                                                                                                                                                                                                                                                                                                                                                                                                                  "") "," ENTRY("lumpy",
-                                                                                                                                                                                                                                                                                                                                                                                                                                "cut",
-                                                                                                                                                                                                                                                                                                                                                                                                                                "music", "") "," ENTRY("bed", "bed", "ambience", ", 'tags': {'biome': 'river'}") "," ENTRY("stale",
-                                                                                                                                                                                                                                                                                                                                                                                                                                                                                                                           "stale",
-                                                                                                                                                                                                                                                                                                                                                                                                                                                                                                                           "sfx",
-                                                                                                                                                                                                                                                                                                                                                                                                                                                                                                                           ", 'tags': {'source': 'field'}") "]}");
+  const char *entries[] = {ENTRY("good", "good", "sfx", ""),
+                           ENTRY("gone", "gone", "sfx", ""),
+                           ENTRY("broken", "broken", "sfx", ""),
+                           ENTRY("case", "case", "sfx", ""),
+                           ENTRY("good", "good", "sfx", ""),
+                           ENTRY("alias", "good", "sfx", ", 'aliases': ['good']"),
+                           ENTRY("silent", "silent", "sfx", ""),
+                           ENTRY("lazy", "good", "sfx", ", 'load_policy': 'lazy'"),
+                           "{'id': '=bare<&>', 'path': 'good.wav', 'category': 'sfx'}",
+                           ENTRY("hot", "hot", "sfx", ""),
+                           ENTRY("late", "late", "sfx", ""),
+                           ENTRY("cut", "cut", "sfx", ""),
+                           ENTRY("faint", "faint", "voice", ""),
+                           ENTRY("lumpy", "cut", "music", ""),
+                           ENTRY("bed", "bed", "ambience", ", 'tags': {'biome': 'river'}"),
+                           ENTRY("stale", "stale", "sfx", ", 'tags': {'source': 'field'}"),
+                           NULL};
+  write_json("lib/audio_manifest.json", "{'tracks': [%s]}", with_commas(entries));
   write_json(
       "lib/audio_cues.json",
       "{'cues': [{'id': 'typo', 'resources': ['god', 'good']}, {'id': 'empty', 'importance': "

@@ -61,6 +61,28 @@ Test(hardship, a_closed_pipe_or_a_full_device_is_an_error_that_loses_nothing) {
   cr_expect(same_bytes("out/a.wav", "piped/a.wav"));
 }
 
+Test(hardship, a_link_that_leads_to_itself_is_named_wherever_it_stands) {
+  stage_library(ITEMS(SFX("a", ""), TRACK("b", "knot", "sfx", "")), "");
+  shell("ln -s knot knot; ln -s knot.json knot.json; ln -s knot.wav lib/knot.wav");
+  const char *commands[] = {"master lib -o out",
+                            "master lib/level.wav -o knot",
+                            "analyse knot",
+                            "check lib",
+                            "render knot.json",
+                            "synth knot -o out",
+                            "analyse lib --preset knot.json"};
+  for (size_t i = 0; i < COUNT(commands); i++) {
+    ran run = shell("earshot %s 2>&1", commands[i]);
+    expect_between(run.status, 1, 2);
+    cr_expect(strstr(run.out, "knot") && strstr(run.out, "symbolic links"), "%s: %s", commands[i],
+              run.out);
+  }
+  expect_status(shell("test -s out/level.wav"), 0);
+  expect_failure(shell("rm lib/knot.wav lib/audio_cues.json; cp lib/level.wav lib/knot.wav; ln -s "
+                       "audio_cues.json lib; earshot check lib"),
+                 2, "audio_cues.json: Too many levels");
+}
+
 // Root may read and write anything, so it gives that right up first.
 #define UNPRIVILEGED                                                                               \
   "$([ $(id -u) != 0 ] || echo setpriv --bounding-set -dac_override,-dac_read_search) "

@@ -12,9 +12,9 @@
 static void set_up(void) {
   enter_sandbox();
   stage_library(
-      TRACK("ui.tone", "tone", "sfx", "") "," TRACK("song", "wheel", "music",
-                                                    "") "," TRACK("ui.blip", "blip", "sfx", ""),
-      CUE("ui.c", "'ui.blip'", "") "," CUE("ui.t", "'ui.tone'", ", 'random_pitch': [0.5, 2]"));
+      ITEMS(TRACK("ui.tone", "tone", "sfx", ""), TRACK("song", "wheel", "music", ""),
+            TRACK("ui.blip", "blip", "sfx", "")),
+      ITEMS(CUE("ui.c", "'ui.blip'", ""), CUE("ui.t", "'ui.tone'", ", 'random_pitch': [0.5, 2]")));
 }
 
 TestSuite(play, .init = set_up, .fini = leave_sandbox);
@@ -171,7 +171,7 @@ Test(play, a_trace_log_becomes_a_scenario_with_the_same_requests) {
              "[2.000s none 0,0,0] old.cue -> -: unbound (a:1)\n"
              "audio cue [2.100s none 0,0,0] gone -> gone: resource_not_loaded (a:2)\naudio cue "
              "[0.250s commander 1,2,3] ui.c -> -: muted (a:3)\naudio cue [3.0");
-  stage_library(TRACK("ui.blip", "blip", "sfx", "") "," TRACK("gone", "gone", "sfx", ""),
+  stage_library(ITEMS(TRACK("ui.blip", "blip", "sfx", ""), TRACK("gone", "gone", "sfx", "")),
                 CUE("ui.c", "'ui.blip'", ""));
   expect_status(shell("earshot convert game.log --library lib -o runs/game.json && earshot render "
                       "runs/game.json --trace trace.txt"),

@@ -8,13 +8,12 @@ static size_t occurrences(const char *text, const char *part) {
 }
 
 Test(cues, each_drop_has_its_reason_and_spends_nothing) {
-  stage_library(
-      SFX("a", ", 'cooldown_ms': 500") "," SFX("once", ", 'max_instances': 1") "," SFX(
-          "later", ", 'load_policy': 'mission'") "," TRACK("gone", "gone", "sfx", ""),
-      CUE("c", "'a'", ", 'cooldown_ms': 200, 'spatial': true") "," CUE("shares", "'a'", "") "," CUE(
-          "empty", "'nothing'",
-          "") "," CUE("once", "'once'", "") "," CUE("later", "'later'", "") "," CUE("gone",
-                                                                                    "'gone'", ""));
+  stage_library(ITEMS(SFX("a", ", 'cooldown_ms': 500"), SFX("once", ", 'max_instances': 1"),
+                      SFX("later", ", 'load_policy': 'mission'"), TRACK("gone", "gone", "sfx", "")),
+                ITEMS(CUE("c", "'a'", ", 'cooldown_ms': 200, 'spatial': true"),
+                      CUE("shares", "'a'", ""), CUE("empty", "'nothing'", ""),
+                      CUE("once", "'once'", ""), CUE("later", "'later'", ""),
+                      CUE("gone", "'gone'", "")));
   scene out = stage_render(
       "'preload': 'policy',",
       "{'listener': {'position': [0, 0, 0]}}, {'cue': 'c', 'owner': 2}, {'cue': 'empty', 'count': "
@@ -41,10 +40,10 @@ Test(cues, each_drop_has_its_reason_and_spends_nothing) {
 }
 
 Test(cues, only_a_higher_priority_steals_and_it_takes_the_lowest_and_oldest) {
-  stage_library(
-      SFX("ui.a", "") "," SFX("ui.high", ", 'priority': 5") "," TRACK("line", "level", "voice", ""),
-      CUE("ui.mid", "'ui.a'", ", 'priority': 3") "," CUE("ui.raised", "'ui.high'",
-                                                         ", 'priority': 1"));
+  stage_library(ITEMS(SFX("ui.a", ""), SFX("ui.high", ", 'priority': 5"),
+                      TRACK("line", "level", "voice", "")),
+                ITEMS(CUE("ui.mid", "'ui.a'", ", 'priority': 3"),
+                      CUE("ui.raised", "'ui.high'", ", 'priority': 1")));
   scene out = stage_render(
       "'duration': 1, 'limits': {'voices': 3, 'voice': 1},",
       "{'cue': 'ui.mid', 'volume': 1}, {'sound': 'ui.a', 'volume': 2}, {'at': 0.1, 'sound': "
@@ -72,7 +71,7 @@ Test(cues, only_a_higher_priority_steals_and_it_takes_the_lowest_and_oldest) {
 }
 
 Test(cues, a_pinned_sound_has_its_own_slot_and_is_never_stolen) {
-  stage_library(SFX("ui.a", ", 'priority': 9") "," SFX("ui.pin", ", 'pinned': true"), "");
+  stage_library(ITEMS(SFX("ui.a", ", 'priority': 9"), SFX("ui.pin", ", 'pinned': true")), "");
   scene out = stage_render("'limits': {'voices': 1},",
                            "{'sound': 'ui.a'}, {'sound': 'ui.pin', 'count': 2, 'volume': 2}, "
                            "{'at': 1, 'sound': 'ui.a', 'priority': 200, 'volume': 4}");
@@ -81,9 +80,9 @@ Test(cues, a_pinned_sound_has_its_own_slot_and_is_never_stolen) {
 }
 
 Test(cues, a_loop_that_is_stolen_muted_or_far_away_keeps_its_place_and_returns) {
-  stage_library(
-      TRACK("ui.ramp", "ramp", "sfx", "") "," TRACK("ui.thief", "blip", "sfx", ", 'priority': 9"),
-      "");
+  stage_library(ITEMS(TRACK("ui.ramp", "ramp", "sfx", ""),
+                      TRACK("ui.thief", "blip", "sfx", ", 'priority': 9")),
+                "");
   earshot_clip *ramp = silence(48000, 1, 4);
   for (size_t i = 0; i < ramp->frames; i++)
     ramp->plane[0][i] = (float)(LEVEL * (double)i / 48000);
@@ -121,13 +120,12 @@ Test(cues, distance_and_pan_follow_the_curve_as_things_move) {
                 1e-4);
 }
 
-#define TAKES                                                                                      \
-  TRACK("a", "blip", "sfx", "")                                                                    \
-  "," TRACK("b", "blip", "sfx", "") "," TRACK("c", "blip", "sfx", "") "," TRACK("d", "blip",       \
-                                                                                "sfx", "")
+#define TAKE(id) TRACK(id, "blip", "sfx", "")
+#define TAKES ITEMS(TAKE("a"), TAKE("b"), TAKE("c"), TAKE("d"))
 
 Test(cues, variants_avoid_recent_picks_and_ignore_other_cues) {
-  stage_library(TAKES, CUE("four", "'a', 'b', 'c', 'd'", "") "," CUE("other", "'a', 'b', 'c'", ""));
+  stage_library(TAKES,
+                ITEMS(CUE("four", "'a', 'b', 'c', 'd'", ""), CUE("other", "'a', 'b', 'c'", "")));
   const char *picks = resources(stage_render("", "{'cue': 'four', 'every': 0.02, 'count': 200}"));
   for (size_t i = 4; i < strlen(picks); i += 2)
     cr_expect(picks[i] != picks[i - 2] && picks[i] != picks[i - 4]);
@@ -141,12 +139,11 @@ Test(cues, variants_avoid_recent_picks_and_ignore_other_cues) {
 }
 
 Test(cues, variants_follow_weights_prefer_those_off_cooldown_and_vary_within_range) {
-  stage_library(TAKES "," TRACK("slow", "blip", "sfx", ", 'cooldown_ms': 60000"),
-                CUE("w", "'a', 'b', 'c', 'd'", ", 'weights': [1, 9, 9, 0]") "," CUE(
-                    "s", "'slow', 'a', 'b'",
-                    ", 'weights': [1]") "," CUE("ui.r", "'a'",
-                                                ", 'random_volume': [0.5, 0.6], 'pitch': 2, "
-                                                "'random_pitch': [1, 1.25]"));
+  stage_library(ITEMS(TAKES, TRACK("slow", "blip", "sfx", ", 'cooldown_ms': 60000")),
+                ITEMS(CUE("w", "'a', 'b', 'c', 'd'", ", 'weights': [1, 9, 9, 0]"),
+                      CUE("s", "'slow', 'a', 'b'", ", 'weights': [1]"),
+                      CUE("ui.r", "'a'",
+                          ", 'random_volume': [0.5, 0.6], 'pitch': 2, 'random_pitch': [1, 1.25]")));
   scene out = stage_render("", "{'cue': 'w', 'every': 0.02, 'count': 1100}");
   // After b or c it is picked one time in ten, which comes to one pick in eleven.
   expect_between(number_at(out.summary, "resources/a"), 75, 125);

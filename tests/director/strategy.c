@@ -2,72 +2,53 @@
 #include "support/expect.h"
 #include "support/stage.h"
 
-#define MUSIC(id, tags)                                                                            \
-  TRACK(id, "level", "music", ", 'load_policy': 'lazy', 'tags': {" tags "}") ","
-#define BED(id, tags) TRACK(id, "level", "ambience", ", 'tags': {" tags "}") ","
-#define LINE(id, fields) TRACK(id, "blip", "voice", fields) ","
+#define MUSIC(id, tags) TRACK(id, "level", "music", ", 'load_policy': 'lazy', 'tags': {" tags "}")
+#define BED(id, tags) TRACK(id, "level", "ambience", ", 'tags': {" tags "}")
+#define LINE(id, fields) TRACK(id, "blip", "voice", fields)
 #define SHOT(id) CUE(id, "'shot'", ", 'spatial': true")
 
-static const char *const tracks = MUSIC("menu1", "'screen_context': 'menu'") MUSIC(
-    "menu2", "'screen_context': 'menu'") MUSIC("map", "'screen_context': 'campaign'")
-    MUSIC("calm1", "'ambient_state': 'peaceful'") MUSIC(
-        "calm2", "'ambient_state': 'peaceful'") MUSIC("fight", "'ambient_state': 'combat'")
-        MUSIC("legion", "'ambient_state': 'combat', 'faction': 'roman'") MUSIC(
-            "won", "'ambient_state': 'victory'") BED("harbor",
-                                                     "'biome': 'harbor'") BED("village",
-                                                                              "'biome': 'village'")
-            BED("siege", "'biome': 'camp', 'context': 'siege'") BED(
-                "road", "'biome': 'plains', 'context': 'road', 'faction': 'roman'")
-                BED("desert", "'biome': 'plains', 'faction': 'carthage'") BED(
-                    "tents", "'biome': 'camp', 'faction': 'roman'") BED("river", "'biome': 'river'")
-                    BED("peak", "'biome': 'mountain'") BED("wood", "'biome': 'forest'") BED(
-                        "field1", "'biome': 'battlefield'") BED("field2", "'biome': 'battlefield'")
-                        BED("ambient.weather_rain",
-                            "") BED("storm", "'layer': 'weather', 'weather': 'storm'")
-                            TRACK("city", "gone", "ambience",
-                                  ", 'tags': {'biome': 'city'}") "," LINE("scipio",
-                                                                          ", 'tags': {'unit_def': "
-                                                                          "'consul'}")
-                                LINE("other_bow", ", 'tags': {'unit': 'archer'}") LINE(
-                                    "roman_bow", ", 'tags': {'faction': 'roman', 'unit': 'archer'}")
-                                    LINE("voice.roman.cook", "") LINE(
-                                        "old", ", 'aliases': ['mule_voice'], 'load_policy': "
-                                               "'lazy'")
-                                        TRACK("horn", "blip", "sfx",
-                                              ", 'tags': {'state': ['combat', "
-                                              "'victory']}") "," TRACK("shot", "blip", "sfx", "");
+static const char *const track_list[] = {
+    MUSIC("menu1", "'screen_context': 'menu'"),
+    MUSIC("menu2", "'screen_context': 'menu'"),
+    MUSIC("map", "'screen_context': 'campaign'"),
+    MUSIC("calm1", "'ambient_state': 'peaceful'"),
+    MUSIC("calm2", "'ambient_state': 'peaceful'"),
+    MUSIC("fight", "'ambient_state': 'combat'"),
+    MUSIC("legion", "'ambient_state': 'combat', 'faction': 'roman'"),
+    MUSIC("won", "'ambient_state': 'victory'"),
+    BED("harbor", "'biome': 'harbor'"),
+    BED("village", "'biome': 'village'"),
+    BED("siege", "'biome': 'camp', 'context': 'siege'"),
+    BED("road", "'biome': 'plains', 'context': 'road', 'faction': 'roman'"),
+    BED("desert", "'biome': 'plains', 'faction': 'carthage'"),
+    BED("tents", "'biome': 'camp', 'faction': 'roman'"),
+    BED("river", "'biome': 'river'"),
+    BED("peak", "'biome': 'mountain'"),
+    BED("wood", "'biome': 'forest'"),
+    BED("field1", "'biome': 'battlefield'"),
+    BED("field2", "'biome': 'battlefield'"),
+    BED("ambient.weather_rain", ""),
+    BED("storm", "'layer': 'weather', 'weather': 'storm'"),
+    TRACK("city", "gone", "ambience", ", 'tags': {'biome': 'city'}"),
+    LINE("scipio", ", 'tags': {'unit_def': 'consul'}"),
+    LINE("other_bow", ", 'tags': {'unit': 'archer'}"),
+    LINE("roman_bow", ", 'tags': {'faction': 'roman', 'unit': 'archer'}"),
+    LINE("voice.roman.cook", ""),
+    LINE("old", ", 'aliases': ['mule_voice'], 'load_policy': 'lazy'"),
+    TRACK("horn", "blip", "sfx", ", 'tags': {'state': ['combat', 'victory']}"),
+    TRACK("shot", "blip", "sfx", ""),
+    NULL};
+
+static const char *tracks;
 
 static void set_up(void) {
   enter_sandbox();
-  stage_library(
-      tracks,
-      SHOT("state.victory") "," SHOT("combat.charge") "," SHOT("combat.charge_cavalry") "," SHOT(
-          "c"
-          "o"
-          "m"
-          "b"
-          "a"
-          "t"
-          "."
-          "c"
-          "h"
-          "a"
-          "r"
-          "g"
-          "e"
-          "_"
-          "e"
-          "l"
-          "e"
-          "p"
-          "h"
-          "a"
-          "n"
-          "t") "," SHOT("order.move") "," SHOT("order.move_mounted") "," SHOT("combat.heal") "," SHOT("combat.heal_bind") "," SHOT("comb"
-                                                                                                                                   "at."
-                                                                                                                                   "hit."
-                                                                                                                                   "swor"
-                                                                                                                                   "d") "," SHOT("combat.distant_battle"));
+  tracks = with_commas(track_list);
+  stage_library(tracks,
+                ITEMS(SHOT("state.victory"), SHOT("combat.charge"), SHOT("combat.charge_cavalry"),
+                      SHOT("combat.charge_elephant"), SHOT("order.move"),
+                      SHOT("order.move_mounted"), SHOT("combat.heal"), SHOT("combat.heal_bind"),
+                      SHOT("combat.hit.sword"), SHOT("combat.distant_battle")));
 }
 
 TestSuite(director, .init = set_up, .fini = leave_sandbox);
@@ -76,7 +57,7 @@ static const char *heard(const char *events) {
   return resources(stage_render("'duration': 200, 'rate': 8000,", events));
 }
 
-#define ROMAN "{'mission': {'faction': 'roman', 'lakes': 2}},"
+#define ROMAN "{'mission': {'faction': 'roman', 'lakes': 2}}"
 
 Test(director, screens_rotate_by_context_and_battle_stops_the_music) {
   scene out = stage_render(
@@ -90,7 +71,7 @@ Test(director, screens_rotate_by_context_and_battle_stops_the_music) {
 Test(director, states_try_the_faction_first_and_add_a_stinger_or_a_cue) {
   cr_expect_str_eq(
       heard(ROMAN
-            "{'state': 'combat'}, {'at': 5, 'state': 'combat'}, {'at': 9, 'state': 'victory'}"),
+            ",{'state': 'combat'}, {'at': 5, 'state': 'combat'}, {'at': 9, 'state': 'victory'}"),
       "river legion horn won shot");
   cr_expect_str_eq(heard("{'state': 'combat'}"), "fight horn");
   cr_expect_str_eq(
@@ -142,7 +123,7 @@ Test(director, the_bed_goes_by_whole_words_then_biome_then_fallback) {
   cr_expect(strlen(beds) == 83 && strcmp(beds, TEXT("%.41s %.41s", beds, beds)) == 0 &&
                 strstr(beds, "field1") && strstr(beds, "field2"),
             "%s", beds);
-  stage_library(BED("ambient.battlefield_dry_wind_distant_march_01", "") SFX("x", ""), "");
+  stage_library(ITEMS(BED("ambient.battlefield_dry_wind_distant_march_01", ""), SFX("x", "")), "");
   cr_expect_str_eq(heard("{'mission': {}}"), "ambient.battlefield_dry_wind_distant_march_01");
 }
 
@@ -161,45 +142,16 @@ Test(director, weather_follows_its_intensity_on_its_own_bus) {
 
 Test(director, voices_fall_back_in_order_and_keep_their_distance) {
   cr_expect_str_eq(
-      heard(ROMAN SELECT(1, "'unit': 'archer', 'unit_def': 'consul'") "," SELECT(
-          2,
-          "'unit': "
-          "'archer'") "," SELECT(3,
-                                 "'unit': 'archer', 'faction': 'gaul'") "," SELECT(4,
-                                                                                   "'unit': "
-                                                                                   "'cook'") "," SELECT(5,
-                                                                                                        "'unit"
-                                                                                                        "': "
-                                                                                                        "'mule"
-                                                                                                        "'")),
+      heard(ITEMS(ROMAN, SELECT(1, "'unit': 'archer', 'unit_def': 'consul'"),
+                  SELECT(2, "'unit': 'archer'"), SELECT(3, "'unit': 'archer', 'faction': 'gaul'"),
+                  SELECT(4, "'unit': 'cook'"), SELECT(5, "'unit': 'mule'"))),
       "river scipio roman_bow other_bow voice.roman.cook old");
   scene out = stage_render(
       "",
-      SELECT(0, "'unit': 'mule'") "," SELECT(0.11, "'unit_def': 'consul'") "," SELECT(
-          0.12,
-          "'unit_def': 'consul'") "," SELECT(0.41,
-                                             "'unit_def': 'consul'") "," SELECT(0.42,
-                                                                                "'unit_def': "
-                                                                                "'consul'") ", "
-                                                                                            "{'at':"
-                                                                                            " 1, "
-                                                                                            "'actio"
-                                                                                            "n': "
-                                                                                            "'spawn"
-                                                                                            "', "
-                                                                                            "'facts"
-                                                                                            "': "
-                                                                                            "{'"
-                                                                                            "unit':"
-                                                                                            " '"
-                                                                                            "mule'}"
-                                                                                            ", "
-                                                                                            "'every"
-                                                                                            "': "
-                                                                                            "0.75, "
-                                                                                            "'count"
-                                                                                            "': "
-                                                                                            "3}");
+      ITEMS(SELECT(0, "'unit': 'mule'"), SELECT(0.11, "'unit_def': 'consul'"),
+            SELECT(0.12, "'unit_def': 'consul'"), SELECT(0.41, "'unit_def': 'consul'"),
+            SELECT(0.42, "'unit_def': 'consul'"),
+            "{'at': 1, 'action': 'spawn', 'facts': {'unit': 'mule'}, 'every': 0.75, 'count': 3}"));
   cr_expect_str_eq(
       outcomes(out),
       "accepted cue_cooldown accepted cue_cooldown accepted accepted cue_cooldown accepted");
@@ -245,17 +197,34 @@ Test(director, six_distant_impacts_in_three_seconds_become_one_cue) {
   }
 }
 
+Test(director, its_own_cues_count_when_distance_silences_them) {
+  write_json("p.json", "{'director': {'sets': {'strategy': {'rules': {'hit': {'on': 'hit', "
+                       "'choose': [{'cue': 'combat.hit.sword'}]}}}}}}");
+  cr_expect_str_eq(outcomes(stage_render("'preset': 'p.json',",
+                                         "{'listener': {'position': [0, 0, 0]}}, {'action': 'hit', "
+                                         "'position': [100, 0, 0], 'every': 0.1, 'count': 6}")),
+                   "muted muted muted muted muted muted accepted");
+}
+
+Test(director, the_same_state_starts_its_music_again_after_everything_was_stopped) {
+  scene out =
+      stage_render("'duration': 6,", "{'state': 'peaceful'}, {'at': 1, 'stop_all': true}, {'at': "
+                                     "2, 'state': 'peaceful'}, {'at': 3, 'state': 'peaceful'}");
+  cr_expect_str_eq(outcomes(out), "accepted accepted");
+  cr_expect(gain_at(out, 0, 1.9) == 0 && gain_at(out, 0, 5.5) > 0.49);
+}
+
 Test(director, lazy_tracks_load_when_chosen) {
   scene out = stage_render("'preload': 'policy', 'duration': 3,",
-                           "{'state': 'peaceful'}," SELECT(2.5, "'unit': 'mule'"));
+                           ITEMS("{'state': 'peaceful'}", SELECT(2.5, "'unit': 'mule'")));
   cr_expect_str_eq(outcomes(out), "accepted accepted");
   expect_near(gain_at(out, 0, 2.4), 0.5, 1e-4);
   expect_at_least(gain_at(out, 0, 2.6), 1.2);
 }
 
 Test(director, the_api_names_rules_that_can_match_nothing) {
-  stage_library(tracks, SHOT("state.defeat") "," SHOT("combat.charge") "," SHOT(
-                            "order.move") "," SHOT("combat.distant_battle"));
+  stage_library(tracks, ITEMS(SHOT("state.defeat"), SHOT("combat.charge"), SHOT("order.move"),
+                              SHOT("combat.distant_battle")));
   earshot_engine *engine = stage_engine((earshot_config){0});
   earshot_director *director = earshot_director_create(engine, NULL);
   const char *names[4];
@@ -269,8 +238,8 @@ Test(director, the_api_names_rules_that_can_match_nothing) {
 }
 
 Test(director, the_racing_example_in_the_docs_works) {
-  stage_library(MUSIC("chase", "'lap': 'last'") MUSIC("cruise", "'lap': 'any'") BED("crowd", "")
-                    SFX("x", ""),
+  stage_library(ITEMS(MUSIC("chase", "'lap': 'last'"), MUSIC("cruise", "'lap': 'any'"),
+                      BED("crowd", ""), SFX("x", "")),
                 CUE("crowd.gasp", "'x'", ""));
   expect_status(shell("sed -n '/^```json/,/^```$/{/^```$/q;/^```/!p}' %s >racing.json",
                       in_checkout("docs/director.md")),

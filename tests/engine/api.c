@@ -21,7 +21,7 @@ static void note_trace(void *text, const earshot_trace_entry *entry) {
 }
 
 Test(engine, a_stale_handle_is_ignored_and_the_trace_names_the_caller) {
-  stage_library(TRACK("ui.blip", "blip", "sfx", ", 'aliases': ['beep']") "," SFX("ui.long", ""),
+  stage_library(ITEMS(TRACK("ui.blip", "blip", "sfx", ", 'aliases': ['beep']"), SFX("ui.long", "")),
                 "");
   const char *trace = "";
   earshot_engine *engine = stage_engine((earshot_config){.trace = {note_trace, &trace}});
@@ -48,8 +48,8 @@ Test(engine, a_stale_handle_is_ignored_and_the_trace_names_the_caller) {
 }
 
 Test(engine, fades_take_their_time_and_music_crossfades_at_equal_power) {
-  stage_library(SFX("ui.a", "") "," TRACK("one", "level", "music",
-                                          "") "," TRACK("two", "level", "music", ", 'volume': 2"),
+  stage_library(ITEMS(SFX("ui.a", ""), TRACK("one", "level", "music", ""),
+                      TRACK("two", "level", "music", ", 'volume': 2")),
                 "");
   scene out = stage_render("", "{'sound': 'ui.a', 'fade': 1, 'as': 'a'}, {'at': 1, 'set': 'a', "
                                "'volume': 3, 'fade': 1}, {'at': 2.5, 'stop': 'a', 'fade': 0.02}");
@@ -80,73 +80,11 @@ Test(engine, the_ledger_knows_the_frame_on_which_a_bent_voice_ends) {
 }
 
 #define POLICIES                                                                                   \
-  SFX("startup", "")                                                                               \
-  "," SFX("screen", ", 'load_policy': 'screen', 'tags': {'k': ['a', 'b'], 'n': 1}") "," SFX(       \
-      "mission",                                                                                   \
-      ", 'load_policy': 'mission', 'tags': {'k': 'b'}") "," SFX("lazy", ", 'load_policy': "        \
-                                                                        "'lazy'") "," TRACK("t"    \
-                                                                                            "r"    \
-                                                                                            "a"    \
-                                                                                            "n"    \
-                                                                                            "s"    \
-                                                                                            "i"    \
-                                                                                            "e"    \
-                                                                                            "n"    \
-                                                                                            "t",   \
-                                                                                            "b"    \
-                                                                                            "l"    \
-                                                                                            "i"    \
-                                                                                            "p",   \
-                                                                                            "s"    \
-                                                                                            "f"    \
-                                                                                            "x",   \
-                                                                                            ","    \
-                                                                                            " "    \
-                                                                                            "'"    \
-                                                                                            "l"    \
-                                                                                            "o"    \
-                                                                                            "a"    \
-                                                                                            "d"    \
-                                                                                            "_"    \
-                                                                                            "p"    \
-                                                                                            "o"    \
-                                                                                            "l"    \
-                                                                                            "i"    \
-                                                                                            "c"    \
-                                                                                            "y"    \
-                                                                                            "'"    \
-                                                                                            ":"    \
-                                                                                            " "    \
-                                                                                            "'"    \
-                                                                                            "t"    \
-                                                                                            "r"    \
-                                                                                            "a"    \
-                                                                                            "n"    \
-                                                                                            "s"    \
-                                                                                            "i"    \
-                                                                                            "e"    \
-                                                                                            "n"    \
-                                                                                            "t"    \
-                                                                                            "'"    \
-                                                                                            ","    \
-                                                                                            " "    \
-                                                                                            "'"    \
-                                                                                            "c"    \
-                                                                                            "o"    \
-                                                                                            "o"    \
-                                                                                            "l"    \
-                                                                                            "d"    \
-                                                                                            "o"    \
-                                                                                            "w"    \
-                                                                                            "n"    \
-                                                                                            "_"    \
-                                                                                            "m"    \
-                                                                                            "s"    \
-                                                                                            "'"    \
-                                                                                            ":"    \
-                                                                                            " "    \
-                                                                                            "5"    \
-                                                                                            "0")
+  ITEMS(SFX("startup", ""),                                                                        \
+        SFX("screen", ", 'load_policy': 'screen', 'tags': {'k': ['a', 'b'], 'n': 1}"),             \
+        SFX("mission", ", 'load_policy': 'mission', 'tags': {'k': 'b'}"),                          \
+        SFX("lazy", ", 'load_policy': 'lazy'"),                                                    \
+        TRACK("transient", "blip", "sfx", ", 'load_policy': 'transient', 'cooldown_ms': 50"))
 
 static const char *decoded(earshot_engine *engine) {
   const char *names[] = {"startup", "screen", "mission", "lazy", "transient"}, *list = "";
@@ -193,8 +131,8 @@ Test(engine, each_policy_loads_and_frees_when_it_should) {
 }
 
 Test(engine, a_slow_load_holds_a_loop_delays_a_transient_and_leaves_the_old_music_on) {
-  stage_library(POLICIES "," TRACK("old", "level", "music", "") "," TRACK(
-                    "new", "level", "music", ", 'load_policy': 'lazy', 'volume': 2"),
+  stage_library(ITEMS(POLICIES, TRACK("old", "level", "music", ""),
+                      TRACK("new", "level", "music", ", 'load_policy': 'lazy', 'volume': 2")),
                 "");
   scene out =
       stage_render("'preload': 'policy', 'load_delay': 0.5, 'duration': 2,",
@@ -210,7 +148,7 @@ Test(engine, a_slow_load_holds_a_loop_delays_a_transient_and_leaves_the_old_musi
 }
 
 Test(engine, a_file_on_disk_wins_over_one_in_memory) {
-  stage_library(SFX("ui.a", "") "," TRACK("ui.b", "held", "sfx", ""), "");
+  stage_library(ITEMS(SFX("ui.a", ""), TRACK("ui.b", "held", "sfx", "")), "");
   write_clip("loud.wav", add_offset(silence(48000, 1, 1), 4 * LEVEL));
   earshot_memory_file files[] = {
       {.path = "level.wav"}, {.path = "./held.wav"}, {.path = "audio_manifest.json"}};

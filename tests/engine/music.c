@@ -7,13 +7,11 @@
 static void set_up(void) {
   enter_sandbox();
   stage_library(
-      SONG("a", "level", 1, ", 'max_instances': 1, 'tags': {'screen_context': 'menu'}") "," SONG("b", "level", 2, ", 'load_policy': 'lazy', 'tags': {'ambient_state': 'peaceful'}") "," SONG(
-          "c", "level", 4,
-          ", 'load_policy': 'lazy'") "," SONG("bad", "bad", 8,
-                                              ", 'load_policy': 'lazy'") "," SONG("won", "level", 1,
-                                                                                  ", 'tags': "
-                                                                                  "{'ambient_state'"
-                                                                                  ": 'victory'}"),
+      ITEMS(SONG("a", "level", 1, ", 'max_instances': 1, 'tags': {'screen_context': 'menu'}"),
+            SONG("b", "level", 2, ", 'load_policy': 'lazy', 'tags': {'ambient_state': 'peaceful'}"),
+            SONG("c", "level", 4, ", 'load_policy': 'lazy'"),
+            SONG("bad", "bad", 8, ", 'load_policy': 'lazy'"),
+            SONG("won", "level", 1, ", 'tags': {'ambient_state': 'victory'}")),
       "");
   write_json("lib/bad.wav", "junk");
 }

@@ -23,16 +23,13 @@ Test(mix, a_sound_starts_on_its_frame_and_the_render_is_exactly_long) {
 }
 
 Test(mix, ids_choose_the_bus_and_every_gain_multiplies) {
-  stage_library(SFX("sfx.build.x", ", 'volume': 0.5") "," SFX("plain", "") "," SFX(
-                    "sound_wildlife.x",
-                    "") "," TRACK("ui.line", "level", "voice",
-                                  "") "," TRACK("bed", "level", "ambience",
-                                                "") "," TRACK("ambient.weather_rain", "level",
-                                                              "ambient",
-                                                              "") "," TRACK("alert.song", "level",
-                                                                            "music", ""),
-                CUE("alert.x", "'sfx.build.x'", ", 'volume': 0.8") "," CUE(
-                    "x", "'sfx.build.x'", "") "," CUE("ui.x", "'plain'", ", 'bus': 'weather'"));
+  stage_library(ITEMS(SFX("sfx.build.x", ", 'volume': 0.5"), SFX("plain", ""),
+                      SFX("sound_wildlife.x", ""), TRACK("ui.line", "level", "voice", ""),
+                      TRACK("bed", "level", "ambience", ""),
+                      TRACK("ambient.weather_rain", "level", "ambient", ""),
+                      TRACK("alert.song", "level", "music", "")),
+                ITEMS(CUE("alert.x", "'sfx.build.x'", ", 'volume': 0.8"),
+                      CUE("x", "'sfx.build.x'", ""), CUE("ui.x", "'plain'", ", 'bus': 'weather'")));
   const struct {
     const char *event;
     double gain;
@@ -54,7 +51,7 @@ Test(mix, ids_choose_the_bus_and_every_gain_multiplies) {
 }
 
 Test(mix, density_counts_three_buses_together_and_stacking_each_its_own) {
-  stage_library(SFX("combat.x", "") "," SFX("build.x", "") "," SFX("alert.x", ""), "");
+  stage_library(ITEMS(SFX("combat.x", ""), SFX("build.x", ""), SFX("alert.x", "")), "");
   expect_near(gain_at(stage_render("", "{'sound': 'combat.x', 'count': 3}"), 0, 1), 3 * 0.4, 1e-4);
   expect_near(
       gain_at(
@@ -69,8 +66,8 @@ Test(mix, density_counts_three_buses_together_and_stacking_each_its_own) {
 }
 
 Test(mix, ducking_has_two_depths_and_glides_down_fast_and_up_slowly) {
-  stage_library(TRACK("song", "level", "music", "") "," TRACK("line", "level", "voice",
-                                                              "") "," SFX("alert.x", ""),
+  stage_library(ITEMS(TRACK("song", "level", "music", ""), TRACK("line", "level", "voice", ""),
+                      SFX("alert.x", "")),
                 "");
   const char *cases[] = {"'sound': 'line'", "'sound': 'line', 'priority': 7",
                          "'sound': 'alert.x', 'priority': 7", "'sound': 'alert.x', 'priority': 6"};
@@ -160,7 +157,8 @@ Test(mix, pitch_is_exact_and_clean_at_every_speed) {
 }
 
 Test(mix, a_loop_repeats_its_points_and_an_unsealed_one_is_blended) {
-  stage_library(TRACK("ui.intro", "intro", "sfx", "") "," TRACK("ui.raw", "raw", "sfx", ""), "");
+  stage_library(ITEMS(TRACK("ui.intro", "intro", "sfx", ""), TRACK("ui.raw", "raw", "sfx", "")),
+                "");
   earshot_clip *intro =
       add_tone(add_tone(silence(48000, 1, 1), 300, -20, 0, 0.3), 500, -20, 0.3, 0.8);
   intro->loop = (earshot_loop){14400, 38400};
@@ -177,7 +175,7 @@ Test(mix, a_loop_repeats_its_points_and_an_unsealed_one_is_blended) {
 }
 
 Test(mix, stems_add_up_to_the_mix_and_buses_can_be_replaced) {
-  stage_library(SFX("radio.x", "") "," TRACK("ui.a", "tone", "sfx", ""), "");
+  stage_library(ITEMS(SFX("radio.x", ""), TRACK("ui.a", "tone", "sfx", "")), "");
   scene out =
       stage_render("'duration': 0.5, 'preset': {'mix': {'output_gain_db': 6.0206, 'buses': "
                    "{'weather': null, 'radio': {'gain': 0.1, 'prefixes': ['radio.']}}}},",

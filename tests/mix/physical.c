@@ -3,9 +3,8 @@
 
 static void set_up(void) {
   enter_sandbox();
-  stage_library(TRACK("ui.pair", "pair", "sfx", "") "," TRACK("ui.burst", "burst", "sfx",
-                                                              "") "," TRACK("weather.rain", "pair",
-                                                                            "ambience", ""),
+  stage_library(ITEMS(TRACK("ui.pair", "pair", "sfx", ""), TRACK("ui.burst", "burst", "sfx", ""),
+                      TRACK("weather.rain", "pair", "ambience", "")),
                 "");
   write_clip("lib/pair.wav",
              add_tone(add_tone(silence(48000, 1, 1), 100, -20, 0, 0), 6000, -20, 0, 0));

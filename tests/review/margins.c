@@ -3,14 +3,11 @@
 
 static void set_up(void) {
   enter_sandbox();
-  stage_library(
-      TRACK("ui.beep", "beep", "sfx", "") "," TRACK("ui.tick", "tick", "sfx", "") "," TRACK(
-          "same", "same", "music", "") "," TRACK("bass", "bass", "music",
-                                                 "") "," TRACK("combat.near", "near", "sfx",
-                                                               "") "," TRACK("line", "level",
-                                                                             "voice", ""),
-      CUE("ui.beep", "'ui.beep'", ", 'cooldown_ms': 100, 'spatial': true") "," CUE(
-          "<img src=x onerror=alert(1)></script>", "", ""));
+  stage_library(ITEMS(TRACK("ui.beep", "beep", "sfx", ""), TRACK("ui.tick", "tick", "sfx", ""),
+                      TRACK("same", "same", "music", ""), TRACK("bass", "bass", "music", ""),
+                      TRACK("combat.near", "near", "sfx", ""), TRACK("line", "level", "voice", "")),
+                ITEMS(CUE("ui.beep", "'ui.beep'", ", 'cooldown_ms': 100, 'spatial': true"),
+                      CUE("<img src=x onerror=alert(1)></script>", "", "")));
   const char *names[] = {"beep", "tick", "same", "bass", "near"};
   const double hz[] = {1000, 1000, 1000, 100, 500}, seconds[] = {0.3, 0.004, 1, 1, 4};
   for (size_t i = 0; i < COUNT(names); i++)

@@ -5,7 +5,7 @@
 TestSuite(scenarios, SANDBOXED);
 
 Test(scenarios, a_mistake_names_the_file_the_path_and_the_nearest_id) {
-  stage_library(SFX("ui.click", "") "," TRACK("gone", "gone", "music", ""),
+  stage_library(ITEMS(SFX("ui.click", ""), TRACK("gone", "gone", "music", "")),
                 CUE("combat.hit", "'ui.click'", ""));
   const char *cases[][2] = {
       {"{'cue': 'combat.hti'}",
@@ -36,8 +36,8 @@ Test(scenarios, a_mistake_names_the_file_the_path_and_the_nearest_id) {
 }
 
 Test(scenarios, events_are_sorted_stably_and_repeats_are_scattered_within_bounds) {
-  stage_library(TRACK("a", "blip", "sfx", "") "," TRACK("b", "blip", "sfx",
-                                                        "") "," TRACK("ui.c", "blip", "sfx", ""),
+  stage_library(ITEMS(TRACK("a", "blip", "sfx", ""), TRACK("b", "blip", "sfx", ""),
+                      TRACK("ui.c", "blip", "sfx", "")),
                 "");
   cr_expect_str_eq(
       resources(stage_render("", "{'at': 2, 'sound': 'b'}, {'at': 1, 'sound': 'a', 'every': 1, "

@@ -41,18 +41,12 @@ static void write_random_scenario(uint64_t seed) {
 
 static void random_library(void) {
   stage_library(
-      TRACK("a", "tone", "sfx", ", 'cooldown_ms': 20") "," TRACK("b", "tone", "sfx", ", 'max_instances': 2, 'load_policy': 'transient'") "," TRACK(
-          "hum", "wheel", "sfx",
-          "") "," TRACK("line", "tone", "voice",
-                        "") "," TRACK("bed", "raw", "ambience",
-                                      ", 'load_policy': 'lazy'") "," TRACK("song", "wheel", "music",
-                                                                           "") "," TRACK("tune",
-                                                                                         "raw",
-                                                                                         "music",
-                                                                                         ", "
-                                                                                         "'load_"
-                                                                                         "policy': "
-                                                                                         "'lazy'"),
+      ITEMS(TRACK("a", "tone", "sfx", ", 'cooldown_ms': 20"),
+            TRACK("b", "tone", "sfx", ", 'max_instances': 2, 'load_policy': 'transient'"),
+            TRACK("hum", "wheel", "sfx", ""), TRACK("line", "tone", "voice", ""),
+            TRACK("bed", "raw", "ambience", ", 'load_policy': 'lazy'"),
+            TRACK("song", "wheel", "music", ""),
+            TRACK("tune", "raw", "music", ", 'load_policy': 'lazy'")),
       CUE("hit", "'a', 'b'", ", 'spatial': true, 'cooldown_ms': 5, 'random_pitch': [0.8, 1.25]"));
   write_clip("lib/raw.wav", add_tone(silence(48000, 1, 0.30125), 200, gain_to_db(LEVEL), 0, 0));
 }

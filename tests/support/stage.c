@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+const char *with_commas(const char *const *items) {
+  const char *list = *items;
+  while (*++items)
+    list = TEXT("%s, %s", list, *items);
+  return list;
+}
+
 void stage_library(const char *tracks, const char *cues) {
   write_clip("lib/level.wav", add_offset(silence(48000, 1, 4), LEVEL));
   write_clip("lib/blip.wav", add_offset(silence(48000, 1, 0.1), LEVEL));

@@ -14,6 +14,10 @@
 #define SFX(id, fields) TRACK(id, "level", "sfx", fields)
 #define CUE(id, resources, fields) "{'id': '" id "', 'resources': [" resources "]" fields "}"
 
+// The items of a JSON list. `items` end with NULL.
+const char *with_commas(const char *const *items);
+#define ITEMS(...) with_commas((const char *const[]){__VA_ARGS__, NULL})
+
 void stage_library(const char *tracks, const char *cues);
 
 typedef struct scene {

@@ -57,15 +57,11 @@ static void *mix(void *heard) {
 
 int main(void) {
   enter_sandbox();
-  stage_library(
-      "{'id': 'a', 'path': 'tone.wav', 'category': 'sfx'}," TRACK(
-          "b", "blip", "sfx",
-          ", 'load_policy': 'transient'") "," TRACK("c", "wheel", "ambience",
-                                                    ", 'load_policy': 'lazy'") "," TRACK("d",
-                                                                                         "tone",
-                                                                                         "voice",
-                                                                                         ""),
-      "");
+  stage_library(ITEMS("{'id': 'a', 'path': 'tone.wav', 'category': 'sfx'}",
+                      TRACK("b", "blip", "sfx", ", 'load_policy': 'transient'"),
+                      TRACK("c", "wheel", "ambience", ", 'load_policy': 'lazy'"),
+                      TRACK("d", "tone", "voice", "")),
+                "");
   engine = stage_engine((earshot_config){.workers = 2});
   director = earshot_director_create(engine, NULL);
   bool heard = false;
