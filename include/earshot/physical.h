@@ -33,7 +33,8 @@ typedef struct earshot_acoustics {
   float pan;        /* from -1 to 1, on top of any from its position */
 } earshot_acoustics;
 
-/* The change is ramped, unless the sound has not started yet. */
+/* The change is ramped, unless the sound has not started yet. NULL is all zeros, here and for the
+ * reverb, and a NaN leaves its field as it was. */
 EARSHOT_API void earshot_set_acoustics(earshot_engine *engine, earshot_handle handle,
                                        const earshot_acoustics *acoustics);
 

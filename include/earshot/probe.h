@@ -21,7 +21,7 @@ typedef bool earshot_raycast(void *user, earshot_vector origin, earshot_vector d
 
 typedef struct earshot_prober earshot_prober;
 
-/* An engine has one at most. Destroy it before the engine. */
+/* An engine has one at most. Destroy it before the engine; that clears what it had set. */
 EARSHOT_API EARSHOT_CHECKED earshot_prober *earshot_prober_create(earshot_engine *engine,
                                                                   earshot_raycast *raycast,
                                                                   void *user, earshot_error *error);

@@ -9,7 +9,8 @@ void write_xml_text(FILE *stream, const char *text) {
     length = text_sequence_length(text);
     if (strchr("<>&\"'\n\t", *text))
       fprintf(stream, "&#%d;", *text);
-    else if (!length || (unsigned char)*text < ' ')
+    else if (!length || (unsigned char)*text < ' ' || text_starts_with(text, "\xEF\xBF\xBE") ||
+             text_starts_with(text, "\xEF\xBF\xBF"))
       fputc('?', stream);
     else
       fwrite(text, 1, (size_t)length, stream);

@@ -103,8 +103,10 @@ bool output_open(output_file *file, const char *path, earshot_error *error) {
     return fail_system(error, "write", path);
   }
   struct stat status;
-  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-    return fail(error, EARSHOT_ERROR_SYSTEM, "cannot write %s: it is not a regular file", path);
+  // Moving a file into place would replace a link, and following one could reach any file at all.
+  if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    return fail(error, EARSHOT_ERROR_SYSTEM, "cannot write %s: it is %s", path,
+                S_ISLNK(status.st_mode) ? "a symbolic link" : "not a regular file");
   snprintf(file->path, sizeof file->path, "%s", path);
   file->stream = create_temporary(file);
   if (!file->stream && errno == ENOENT) {

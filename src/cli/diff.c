@@ -39,7 +39,7 @@ static int print_changes(json_t *changes, const options *given) {
   if (given->json)
     document_print(document, stdout);
   else if (!count && !given->quiet)
-    puts("The mix is unchanged.");
+    puts("No cue's outcomes or margins have changed, and nor has any loudness.");
   else if (given->markdown)
     puts("### Changes to the mix\n\n| | Name | What | Before | After | For example |\n| --- | --- "
          "| --- | ---: | ---: | --- |");

@@ -60,7 +60,7 @@ static int run(const options *given) {
 
 const command import_command = {
     "import",
-    "FILE --library DIR --replace ID",
+    "FILE --library DIR (--replace ID | --add ID)",
     "Replace or add an asset at a matched level",
     "library replace add category path match origin author licence quality apply preset json quiet",
     1,

@@ -58,7 +58,8 @@ static int run(const command *chosen, int argc, char **argv) {
 }
 
 static int dispatch(int argc, char **argv) {
-  if (argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+  if (argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+      strcmp(argv[1], "help") == 0) {
     print_overview(argc < 2 ? stderr : stdout);
     return argc < 2 ? EXIT_USAGE : EXIT_SUCCESS;
   }

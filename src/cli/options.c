@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/parallel.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "codec/codec.h"
 #include "master/profile.h"
@@ -10,10 +11,12 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef enum option_kind {
   OPTION_FLAG,
   OPTION_TEXT,
+  OPTION_PAGE, // a file of text to write
   OPTION_INT,
   OPTION_CHOICE,
   OPTION_TEXTS,
@@ -33,6 +36,7 @@ typedef struct option_row {
 
 #define FLAG(member) .offset = offsetof(options, member), .kind = OPTION_FLAG
 #define TEXT(member) .offset = offsetof(options, member), .kind = OPTION_TEXT
+#define PAGE(member) .offset = offsetof(options, member), .kind = OPTION_PAGE
 #define TEXTS(member) .offset = offsetof(options, member), .kind = OPTION_TEXTS
 #define INT(member, low, high)                                                                     \
   .offset = offsetof(options, member), .kind = OPTION_INT, .min = (low), .max = (high)
@@ -49,7 +53,7 @@ static const option_row rows[] = {
     {"rate", "HZ", "the sample rate to write (default 48000)", INT(rate, 8000, 192000)},
     {"bits", "N", "the depth to write; 32 is float (default 16)", CHOICE(bits, depths)},
     {"report-only", NULL, "say what would be done, and write nothing", FLAG(report_only)},
-    {"force", NULL, "redo what is up to date, or belongs to another pipeline", FLAG(force)},
+    {"force", NULL, "write even the files that would be left alone", FLAG(force)},
     {"shard", "I/N", "do only the Ith of N parts, counting from 1",
      .offset = offsetof(options, shard), .kind = OPTION_SHARD},
     {"no-dual-mono", NULL, "measure a mono file on one speaker, not on both", FLAG(no_dual_mono)},
@@ -58,13 +62,14 @@ static const option_row rows[] = {
      TEXT(listening)},
     {"library", "DIR", "use this library", TEXT(library)},
     {"stems", "DIR", "also write a file for each bus", TEXT(stems)},
-    {"trace", "FILE", "write a line for each request", TEXT(trace)},
+    {"trace", "FILE", "write a line for each request", PAGE(trace)},
     {"audibility", NULL, "measure how far each sound stands over the rest", FLAG(audibility)},
-    {"report", "FILE", "write a page with the audio and its timeline", TEXT(report)},
+    {"report", "FILE", "write a page with the audio and its timeline", PAGE(report)},
     {"seeds", "N", "run each scenario with this many seeds", INT(seeds, 1, 100000)},
     {"delivery", "NAME", "also expect this delivery target: console or portable", TEXT(delivery)},
     {"to-library", "DIR", "use this library on the second side", TEXT(to_library)},
-    {"to-preset", "FILE", "use this preset on the second side", TEXT(to_preset)},
+    {"to-preset", "FILE", "use this preset on the second side, in place of --preset",
+     TEXT(to_preset)},
     {"markdown", NULL, "print a table for a pull request", FLAG(markdown)},
     {"scenarios", "DIR", "also render the scenarios here, and link their reports", TEXT(scenarios)},
     {"cue", "ID", "play this cue from --library", TEXT(cue)},
@@ -89,9 +94,9 @@ static const option_row rows[] = {
     {"author", "TEXT", "who made it", TEXT(author)},
     {"licence", "TEXT", "its licence", TEXT(licence)},
     {"apply", NULL, "write the file and the manifest", FLAG(apply)},
-    {"wiring", "FILE", "write the wiring table, as CSV or else Markdown", TEXT(wiring)},
-    {"credits", "FILE", "write a Markdown credits page", TEXT(credits)},
-    {"junit", "FILE", "write JUnit XML", TEXT(junit)},
+    {"wiring", "FILE", "write the wiring table, as CSV or else Markdown", PAGE(wiring)},
+    {"credits", "FILE", "write a Markdown credits page", PAGE(credits)},
+    {"junit", "FILE", "write JUnit XML", PAGE(junit)},
     {"github", NULL, "print GitHub annotations", FLAG(github)},
     {"preset", "FILE", "override the built-in defaults", TEXT(preset_path)},
     {"jobs", "N", "threads to use (default: all usable cores)", INT(jobs, 1, MAX_WORKERS),
@@ -153,6 +158,27 @@ static bool parse_shard(const char *text, struct shard *part) {
   return !*end && number >= 1 && number <= count && count <= INT32_MAX;
 }
 
+static const char **text_of(options *given, const option_row *row) {
+  return (const char **)(void *)((char *)given + row->offset);
+}
+
+// When the name is forgotten, the shell puts an input in its place.
+static int take_page(const command *chosen, const option_row *row, const char *path,
+                     options *given) {
+  if (!*path || strcmp(path, "-") == 0)
+    return usage_error(chosen, "--%s takes the name of a file", row->name);
+  if (codec_knows_extension(path) || strcasecmp(path_extension(path), ".json") == 0)
+    return usage_error(chosen, "--%s writes neither JSON nor audio, so it will not write %s",
+                       row->name, path);
+  for (const option_row *other = rows; other < rows + COUNT(rows); other++) {
+    const char *taken = other->kind == OPTION_PAGE && other != row ? *text_of(given, other) : NULL;
+    if (taken && (strcmp(taken, path) == 0 || path_same_file(taken, path)))
+      return usage_error(chosen, "--%s and --%s would both write %s", other->name, row->name, path);
+  }
+  *text_of(given, row) = path;
+  return -1;
+}
+
 static int take(const command *chosen, const option_row *row, const char *value, options *given) {
   void *target = (char *)given + row->offset;
   char *end, choices[256];
@@ -167,8 +193,10 @@ static int take(const command *chosen, const option_row *row, const char *value,
   case OPTION_FLAG:
     *(bool *)target = true;
     return -1;
+  case OPTION_PAGE:
+    return take_page(chosen, row, value, given);
   case OPTION_TEXT:
-    *(const char **)target = value;
+    *text_of(given, row) = value;
     return *value ? -1 : usage_error(chosen, "--%s is empty", row->name);
   case OPTION_TEXTS:
     if (!list_make_room(&given->memory, target, sizeof value))

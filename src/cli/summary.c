@@ -34,7 +34,9 @@ static void print_counts(const char *name, const json_t *counts) {
   }
   fputs(json_object_size(dropped) ? ")" : "", stdout);
   const char *masker = json_string_value(json_object_get(json_object_get(counts, "masker"), "cue"));
-  if (json_is_null(json_object_get(counts, "margin_db")))
+  if (json_is_null(json_object_get(counts, "median_margin_db")))
+    printf("  (half of its sounds or more never sounded)");
+  else if (json_is_null(json_object_get(counts, "margin_db")))
     printf("  (margin: median %s dB; one at least never sounded)",
            level_of(counts, "median_margin_db", (char[32]){0}));
   else if (json_object_get(counts, "margin_db"))

@@ -23,6 +23,7 @@ typedef struct campaign {
   arena memory;
   LIST(scenario) stories;
   LIST(trial) trials;
+  json_t *runs;
   bool junit_is_input;
 } campaign;
 
@@ -69,7 +70,7 @@ static bool add_scenario(campaign *all, const char *path, earshot_error *error) 
                 .seed = given->seed < 0 && i == 0
                             ? -1
                             : (int64_t)(((given->seed < 0 ? story->seed : (uint64_t)given->seed) +
-                                         (uint64_t)i) %
+                                         (uint64_t)i) &
                                         INT32_MAX),
                 .is_first = i == 0};
   }
@@ -92,7 +93,7 @@ static const char *command_for(campaign *all, const trial *one) {
   FILE *stream = fmemopen(text, sizeof text - 1, "w");
   if (!stream)
     return NULL;
-  fputs("earshot test ", stream);
+  fputs(*one->story->path == '-' ? "earshot test ./" : "earshot test ", stream);
   write_shell_word(stream, one->story->path);
   if (seed_of(one) <= INT32_MAX)
     fprintf(stream, " --seed %" PRIu64, seed_of(one));
@@ -129,11 +130,25 @@ static const char *failures_of(campaign *all, const trial *one) {
                          : "";
 }
 
+// A seed too large for JSON's integers is text, as it is in a scenario.
+static json_t *seed_json(uint64_t seed) {
+  return seed > INT64_MAX ? json_sprintf("%" PRIu64, seed) : json_integer((json_int_t)seed);
+}
+
+// Takes over `seed`.
+static void add_run(campaign *all, const junit_case *test, json_t *seed, const char *again,
+                    const char *problem, json_t *verdicts) {
+  all->runs = json_with_item(
+      all->runs, json_pack("{sososbsososO?}", "scenario", json_text(test->group), "seed", seed,
+                           "passed", !test->failed, "command", json_text(again), "error",
+                           json_text(problem), "expectations", verdicts));
+}
+
 static int report(campaign *all, junit_cases *cases) {
   const options *given = all->given;
-  size_t failed = cases->count;
+  size_t unloadable = cases->count, failed = unloadable;
   int status = EXIT_SUCCESS;
-  json_t *runs = json_array();
+  bool all_seeds_pass = true;
   EACH(one, all->trials) {
     const char *failures = failures_of(all, one);
     junit_case *test = LIST_ADD(&all->memory, cases);
@@ -149,20 +164,19 @@ static int report(campaign *all, junit_cases *cases) {
       console_error("%s", one->error.message);
     if (test->failed && !given->json)
       printf("FAIL %s, %s\n%s", one->story->path, name, failures);
-    else if (!given->json && !given->quiet && one->is_first)
-      printf("ok   %s, %s: %zu met\n", one->story->path, name, json_array_size(one->verdicts));
-    runs =
-        json_with_item(runs, json_pack("{sosIsbsososO?}", "scenario", json_text(one->story->path),
-                                       "seed", (json_int_t)seed_of(one), "passed", !test->failed,
-                                       "command", json_text(command_for(all, one)), "error",
-                                       json_text(one->verdicts ? NULL : one->error.message),
-                                       "expectations", one->verdicts));
+    all_seeds_pass = (one->is_first || all_seeds_pass) && !test->failed;
+    bool is_last = one + 1 == all->trials.items + all->trials.count || one[1].is_first;
+    if (!given->json && !given->quiet && is_last && all_seeds_pass)
+      printf("ok   %s, %s: %zu met\n", one->story->path, one->is_first ? name : "every seed",
+             json_array_size(one->verdicts));
+    add_run(all, test, seed_json(seed_of(one)), command_for(all, one),
+            one->verdicts ? NULL : one->error.message, one->verdicts);
   }
   json_t *document = json_pack("{sIsIso}", "passed", (json_int_t)(cases->count - failed), "failed",
-                               (json_int_t)failed, "runs", runs);
+                               (json_int_t)failed, "runs", all->runs);
   if (given->json)
     document_print(document, stdout);
-  bool complete = json_array_size(runs) == all->trials.count && document;
+  bool complete = document && json_array_size(all->runs) == all->trials.count + unloadable;
   json_decref(document);
   console_note("%zu run%s passed, %zu failed", cases->count - failed,
                cases->count - failed == 1 ? "" : "s", failed);
@@ -170,23 +184,22 @@ static int report(campaign *all, junit_cases *cases) {
 }
 
 static int run(const options *given) {
-  campaign all = {.given = given, .cache = CLIP_CACHE_INIT};
+  campaign all = {.given = given, .cache = CLIP_CACHE_INIT, .runs = json_array()};
   earshot_error error = {EARSHOT_ERROR_MEMORY, "out of memory"};
   junit_cases cases = {0};
   all.stories.items = arena_alloc(&all.memory, given->operand_count, sizeof(scenario));
   int status = all.stories.items ? EXIT_SUCCESS : console_fail(&error);
-
   for (size_t i = 0; all.stories.items && i < given->operand_count; i++) {
-
     if (add_scenario(&all, given->operands[i], &error))
       continue;
-
     int failure = console_fail(&error);
     status = MAX(status, failure);
     junit_case *test = LIST_ADD(&all.memory, &cases);
-    if (test)
-      *test = (junit_case){given->operands[i], "loads",
-                           arena_print(&all.memory, "%s", error.message), true};
+    if (!test)
+      continue;
+    *test = (junit_case){given->operands[i], "loads", arena_print(&all.memory, "%s", error.message),
+                         true};
+    add_run(&all, test, json_null(), NULL, error.message, NULL);
   }
   parallel_for(all.trials.count, given->jobs, run_trial, &all);
   int outcome = report(&all, &cases);

@@ -26,7 +26,7 @@ void reverb_init(reverb_network *room, float *memory, int rate) {
   }
 }
 
-void reverb_tune(reverb_network *room, double decay, double damping) {
+float reverb_tune(reverb_network *room, double decay, double damping) {
   double kept = 0, spread = 2 - 2 * cos(2 * M_PI * MIN(8000.0 / room->rate, 0.5));
   for (struct reverb_line *line = room->lines; line < room->lines + REVERB_LINES; line++) {
     double seconds = (double)line->length / room->rate, gain = decay_over(seconds, decay),
@@ -38,6 +38,10 @@ void reverb_tune(reverb_network *room, double decay, double damping) {
     kept += gain * gain / REVERB_LINES;
   }
   room->input_gain = (float)sqrt((1 - kept) / MAX(kept, 0.01)) / 4;
+  float excess = room->kept > 0 ? sqrtf((float)kept / room->kept) : 1;
+  room->kept = (float)MAX(kept, 0.01);
+  // A probed room wavers all the time, which must not wear its tail down.
+  return excess > 1.02F ? excess : 1;
 }
 
 static void read_line(struct reverb_line *line, float *out) {
@@ -67,7 +71,7 @@ static void butterfly(float *restrict a, float *restrict b) {
   }
 }
 
-void reverb_run(reverb_network *room, const float *in, float out[2][REVERB_BLOCK]) {
+static void run_block(reverb_network *room, const float *in, float out[2][REVERB_BLOCK]) {
   float taps[REVERB_LINES][REVERB_BLOCK];
   for (int line = 0; line < REVERB_LINES; line++)
     read_line(&room->lines[line], taps[line]);
@@ -85,5 +89,28 @@ void reverb_run(reverb_network *room, const float *in, float out[2][REVERB_BLOCK
     for (size_t i = 0; i < REVERB_BLOCK; i++)
       taps[line][i] += in[i] * gain;
     write_line(&room->lines[line], taps[line]);
+  }
+}
+
+// The lines are scaled in one step at the end. The output leads up to that, and the input makes up
+// for it, so that neither has a step.
+void reverb_run(reverb_network *room, const float *in, float keep, float out[2][REVERB_BLOCK]) {
+  if (keep == 1) {
+    run_block(room, in, out);
+    return;
+  }
+  float gains[REVERB_BLOCK], raised[REVERB_BLOCK];
+  for (size_t i = 0; i < REVERB_BLOCK; i++) {
+    gains[i] = 1 + (keep - 1) * (float)i / REVERB_BLOCK;
+    raised[i] = in[i] / gains[i];
+  }
+  run_block(room, raised, out);
+  for (int c = 0; c < 2; c++)
+    for (size_t i = 0; i < REVERB_BLOCK; i++)
+      out[c][i] *= gains[i];
+  for (struct reverb_line *line = room->lines; line < room->lines + REVERB_LINES; line++) {
+    line->last *= keep;
+    for (size_t i = 0; i < line->length; i++)
+      line->samples[i] *= keep;
   }
 }

@@ -8,7 +8,8 @@ enum { REVERB_LINES = 16, REVERB_BLOCK = 256 };
 
 typedef struct reverb_network {
   int rate;
-  float input_gain;
+  float input_gain,
+      kept; // the latter is the share of its energy that survives a trip; 0 if it is empty
   struct reverb_line {
     float *samples, now, before, last; // the two gains are a gentle low-pass
     size_t length, at;
@@ -19,10 +20,11 @@ typedef struct reverb_network {
 size_t reverb_size(int rate);
 void reverb_init(reverb_network *room, float *memory, int rate);
 
-// `decay` is the seconds to fall 60 dB. With `damping` at 1, 8 kHz dies five times as fast.
-void reverb_tune(reverb_network *room, double decay, double damping);
+// `decay` is the seconds to fall 60 dB. With `damping` at 1, 8 kHz dies five times as fast. Returns
+// how many times too loud a longer decay makes what it holds already.
+float reverb_tune(reverb_network *room, double decay, double damping);
 
-// One block. It overwrites `out`.
-void reverb_run(reverb_network *room, const float *in, float out[2][REVERB_BLOCK]);
+// One block, over which all that it holds is smoothly scaled by `keep`. It overwrites `out`.
+void reverb_run(reverb_network *room, const float *in, float keep, float out[2][REVERB_BLOCK]);
 
 #endif

@@ -27,19 +27,20 @@ float instance_muffle(const earshot_engine *engine, const instance *sound) {
   return (float)(2 * spread / (2 * spread + 1 + sqrt(4 * spread + 1)));
 }
 
-static float within(float value, double low, double high) {
-  return value > low ? (float)MIN(value, high) : (float)low;
+static float within(float value, double low, double high, float had) {
+  return isnan(value) ? had : (float)clamp(value, low, high);
 }
 
 void earshot_set_acoustics(earshot_engine *engine, earshot_handle handle,
                            const earshot_acoustics *acoustics) {
-  earshot_acoustics wanted = {
-      within(acoustics->loss_db, 0, MAX_LOSS_DB),
-      acoustics->lowpass_hz > 0 ? within(acoustics->lowpass_hz, 20, MAX_CORNER_HZ) : 0,
-      within(acoustics->send, 0, 1), isnan(acoustics->pan) ? 0 : within(acoustics->pan, -1, 1)};
+  earshot_acoustics wanted = acoustics ? *acoustics : (earshot_acoustics){0};
   engine_enter(engine);
   instance *sound = ledger_find(engine, handle);
   const earshot_acoustics *had = sound ? &sound->acoustics : &wanted;
+  wanted = (earshot_acoustics){
+      within(wanted.loss_db, 0, MAX_LOSS_DB, had->loss_db),
+      wanted.lowpass_hz <= 0 ? 0 : within(wanted.lowpass_hz, 20, MAX_CORNER_HZ, had->lowpass_hz),
+      within(wanted.send, 0, 1, had->send), within(wanted.pan, -1, 1, had->pan)};
   if (sound && (had->loss_db != wanted.loss_db || had->lowpass_hz != wanted.lowpass_hz ||
                 had->send != wanted.send || had->pan != wanted.pan)) {
     sound->acoustics = wanted;
@@ -62,11 +63,20 @@ void engine_send_reverb(earshot_engine *engine) {
                                       .reverb = engine->reverb});
 }
 
+void engine_drain_reverb(earshot_engine *engine, float share, uint32_t frames) {
+  if (engine->reverb.level > 0)
+    engine_send(engine,
+                (mix_command){.kind = COMMAND_DRAIN_REVERB, .frames = frames, .gains = {share}});
+}
+
 void earshot_set_reverb(earshot_engine *engine, const earshot_reverb *reverb) {
-  earshot_reverb wanted = {within(reverb->decay, MIN_DECAY_SECONDS, MAX_DECAY_SECONDS),
-                           within(reverb->level, 0, MAX_REVERB_LEVEL),
-                           within(reverb->damping, 0, 1)};
+  earshot_reverb wanted = reverb ? *reverb : (earshot_reverb){0};
   engine_enter(engine);
+  const earshot_reverb *had = &engine->reverb;
+  wanted = (earshot_reverb){within(wanted.decay, MIN_DECAY_SECONDS, MAX_DECAY_SECONDS,
+                                   MAX(had->decay, (float)MIN_DECAY_SECONDS)),
+                            within(wanted.level, 0, MAX_REVERB_LEVEL, had->level),
+                            within(wanted.damping, 0, 1, had->damping)};
   if (wanted.level > 0 || engine->reverb.level > 0) {
     engine->reverb = wanted;
     if (engine->capture)
@@ -79,7 +89,7 @@ void earshot_set_reverb(earshot_engine *engine, const earshot_reverb *reverb) {
 
 void earshot_set_air(earshot_engine *engine, float amount) {
   engine_enter(engine);
-  engine->air = within(amount, 0, MAX_AIR);
+  engine->air = within(amount, 0, MAX_AIR, engine->air);
   if (engine->capture)
     capture_event(engine, json_pack("{sf}", "air", engine->air));
   ledger_refresh_all(engine);

@@ -17,6 +17,7 @@ typedef struct posted {
   earshot_vector position;
   const char *file;
   int line;
+  char unknown[32]; // the name of a material that the preset lacks
 } posted;
 
 // A contact's level as two falling lines, for its loudest mode and its longest, in nepers.
@@ -68,12 +69,13 @@ void contacts_send_volume(earshot_engine *engine) {
                                       .gains = {sliders_gain(engine)}});
 }
 
-void contacts_stop_all(earshot_engine *engine) {
+void contacts_stop_all(earshot_engine *engine, uint32_t frames) {
   if (!engine->contacts->serial)
     return;
-  engine_send(engine, (mix_command){.kind = COMMAND_STOP_CONTACTS});
-  for (int i = 0; i < engine->physical.contacts.pool; i++)
-    engine->contacts->pool[i].ends = 0;
+  engine_send(engine, (mix_command){.kind = COMMAND_STOP_CONTACTS, .frames = frames});
+  for (ringing *body = engine->contacts->pool;
+       body < engine->contacts->pool + engine->physical.contacts.pool; body++)
+    body->ends = MIN(body->ends, engine->now + frames);
 }
 
 static float level_now(const ringing *body, uint64_t now) {
@@ -186,7 +188,7 @@ static void take(earshot_engine *engine, const posted *contact, const char *reas
                    .file = contact->file,
                    .line = contact->line,
                    .options.reason = reason,
-                   .is_contact = true};
+                   .unknown_material = contact->unknown};
   earshot_trace_entry entry = {0};
   if (!asked.tally)
     return;
@@ -205,8 +207,7 @@ void contacts_catch_up(earshot_engine *engine) {
     slot->turn++;
   }
   for (; ledger->overflowed; ledger->overflowed--) {
-    request lost = {.tally = tally_of(engine, (int)engine->physical.materials.count),
-                    .is_contact = true};
+    request lost = {.tally = tally_of(engine, (int)engine->physical.materials.count)};
     if (lost.tally)
       tally_outcome(engine, &lost, &(earshot_trace_entry){.outcome = EARSHOT_QUEUE_FULL});
   }
@@ -243,7 +244,14 @@ void engine_contacts(earshot_engine *engine, const earshot_contact *contacts, si
                       given->has_position && vector_is_finite(given->position),
                       given->position,
                       source->file,
-                      source->line};
+                      source->line,
+                      ""};
+    int unknown = (int)engine->physical.materials.count;
+    const char *name = contact.materials[0] == unknown   ? given->material
+                       : contact.materials[1] == unknown ? given->other
+                                                         : NULL;
+    if (name)
+      snprintf(contact.unknown, sizeof contact.unknown, "%s", name);
     if (inside)
       take(engine, &contact, source->reason);
     else

@@ -9,7 +9,7 @@ bool contacts_create(earshot_engine *engine);
 // Takes in whatever other threads have posted.
 void contacts_catch_up(earshot_engine *engine);
 
-void contacts_stop_all(earshot_engine *engine);
+void contacts_stop_all(earshot_engine *engine, uint32_t frames);
 
 // After a slider has moved.
 void contacts_send_volume(earshot_engine *engine);

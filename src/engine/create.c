@@ -17,12 +17,30 @@ static bool take_setting(int given, int low, int high, const char *name, int *se
   return true;
 }
 
+// The built-in names may be lacking from a game's own buses, but one that its preset gives may not.
+static bool check_physical_buses(const earshot_engine *engine, earshot_error *error) {
+  const json_t *given = json_object_get(engine->preset->overrides, "physical");
+  const char *unknown = NULL;
+  if (json_object_get(json_object_get(given, "contacts"), "bus") &&
+      bus_named(&engine->mix, engine->physical.contacts.bus) < 0)
+    unknown = engine->physical.contacts.bus;
+  EACH(name, engine->physical.probe.outdoor_buses)
+    if (json_object_get(json_object_get(given, "probe"), "outdoor_buses") &&
+        bus_named(&engine->mix, *name) < 0)
+      unknown = *name;
+  return !unknown ||
+         schema_fail(&(schema_reader){.file = engine->preset->name, .error = error},
+                     AT_KEY(NULL, "physical"), "there is no bus \"%s\"; the nearest is \"%s\"",
+                     unknown, nearest_bus(&engine->mix, unknown));
+}
+
 static bool read_rules(earshot_engine *engine, const earshot_config *config, earshot_error *error) {
   engine_rules *rules = &engine->rules;
   if (!(engine->preset = preset_copy(config->preset, error)) ||
       !engine_rules_read(engine->preset, rules, &engine->memory, error) ||
       !mix_rules_read(engine->preset, &engine->mix, &engine->memory, error) ||
       !physical_rules_read(engine->preset, &engine->physical, &engine->memory, error) ||
+      !check_physical_buses(engine, error) ||
       !mastering_rules_read(engine->preset, &engine->mastering, &engine->memory, error) ||
       !take_setting(config->rate, MIN_ENGINE_RATE, MAX_ENGINE_RATE, "the rate", &rules->rate,
                     error))

@@ -6,7 +6,11 @@ void earshot_set_slider(earshot_engine *engine, earshot_slider slider, float val
   if ((unsigned)slider >= EARSHOT_SLIDER_COUNT || !isfinite(value))
     return;
   engine_enter(engine);
+  float before = engine->sliders[slider];
   engine->sliders[slider] = (float)clamp(value, 0, 1);
+  // Sends come after the sliders, so the tail would otherwise outlast a mute.
+  if (slider == EARSHOT_SLIDER_MASTER && engine->sliders[slider] < before)
+    engine_drain_reverb(engine, engine->sliders[slider] / before, engine->change_frames);
   if (engine->capture)
     capture_event(engine, json_pack("{s{sf}}", "sliders", slider_fields[slider].key,
                                     engine->sliders[slider]));

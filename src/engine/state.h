@@ -51,7 +51,7 @@ typedef struct request {
   tally *tally;
   const char *file;
   int line, bus;
-  bool is_contact;
+  const char *unknown_material; // of a contact that names one
 } request;
 
 typedef enum phase {
@@ -220,6 +220,9 @@ void engine_contacts(earshot_engine *engine, const earshot_contact *contacts, si
 float air_corner_hz(const earshot_engine *engine, const earshot_vector *position);
 float instance_muffle(const earshot_engine *engine, const instance *sound);
 void engine_send_reverb(earshot_engine *engine);
+
+// Brings what is already ringing in the reverb down to a share of its level.
+void engine_drain_reverb(earshot_engine *engine, float share, uint32_t frames);
 
 // Mutes the buses whose bits are set, for monitoring.
 void engine_silence_buses(earshot_engine *engine, uint32_t buses);

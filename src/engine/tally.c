@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "schema/document.h"
+#include "schema/map.h"
 
 // Ids that are in no catalogue share one tally past this many, so that they cannot fill memory.
 enum { MAX_STRAY_IDS = 4096 };
@@ -78,8 +79,10 @@ static void warn_of_drop(earshot_engine *engine, const request *asked, earshot_o
   if (outcome != EARSHOT_UNBOUND || !first_time(asked->tally, WARNED_UNBOUND) || !engine->log.write)
     return;
   bool is_cue = asked->kind == EARSHOT_CUE;
-  if (asked->is_contact)
-    log_warning(&engine->log, "%s: a contact names a material that the preset does not have", id);
+  if (asked->unknown_material)
+    log_warning(&engine->log, "%s: there is no material \"%s\"; the nearest is \"%s\"", id,
+                asked->unknown_material,
+                map_nearest(MAP(engine->physical.materials), asked->unknown_material));
   else if (asked->cue)
     log_warning(&engine->log, "cue %s was asked for, but it is bound to nothing", id);
   else

@@ -2,22 +2,27 @@
 // struck on, and what runs past the block's end is carried into the next.
 #include "mix/mixer.h"
 
-static void ring_block(mixer *state, ringing_body *body, bool fades) {
+static void ring_block(mixer *state, ringing_body *body) {
   alignas(64) float samples[BLOCK] = {0};
   state->table->ring(body->modes, body->count, samples, BLOCK_CELLS);
-  for (int c = 0; c < 2; c++)
+  for (int c = 0; c < 2; c++) {
+    float fall = body->fade_blocks ? body->sides[c] / (float)body->fade_blocks : 0;
     state->table->add_scaled(samples, state->contacts.sum[c] + body->offset, BLOCK_CELLS,
-                             body->sides[c], fades ? -body->sides[c] / BLOCK : 0);
+                             body->sides[c], -fall / BLOCK);
+    body->sides[c] -= fall;
+  }
+  bool faded = body->fade_blocks && --body->fade_blocks == 0;
   body->age += BLOCK;
-  while (body->count && (fades || body->frames[body->count - 1] <= body->age))
+  while (body->count && (faded || body->frames[body->count - 1] <= body->age))
     body->count--;
 }
 
 static void strike(mixer *state, const mix_command *command, uint32_t offset) {
   contact_pool *pool = &state->contacts;
   ringing_body *body = &pool->bodies[command->slot];
+  body->fade_blocks = 1;
   if (body->count && body->age)
-    ring_block(state, body, true);
+    ring_block(state, body);
   if (!body->listed)
     pool->active[pool->active_count++] = command->slot;
   impact_modes struck;
@@ -31,7 +36,7 @@ static void strike(mixer *state, const mix_command *command, uint32_t offset) {
     body->sides[c] = command->contact.hit.sides[c] / PCM_SCALE;
   body->count = struck.count;
   body->offset = offset;
-  body->age = 0;
+  body->age = body->fade_blocks = 0;
   body->tag = command->contact.tag;
   body->listed = true;
 }
@@ -43,8 +48,11 @@ void contacts_command(mixer *state, const mix_command *command, uint32_t offset)
   } else if (command->kind == COMMAND_CONTACT_VOLUME) {
     ramp_to(&pool->volume, command->gains[0], pool->blocks_left ? command->frames : 0);
   } else {
-    for (uint32_t i = 0; i < pool->active_count; i++)
-      ring_block(state, &pool->bodies[pool->active[i]], true);
+    uint32_t blocks = command->frames / BLOCK + 1;
+    for (uint32_t i = 0; i < pool->active_count; i++) {
+      ringing_body *body = &pool->bodies[pool->active[i]];
+      body->fade_blocks = body->fade_blocks ? MIN(body->fade_blocks, blocks) : blocks;
+    }
   }
 }
 
@@ -59,7 +67,7 @@ void contacts_render(mixer *state) {
   for (uint32_t i = 0; i < pool->active_count; i++) {
     ringing_body *body = &pool->bodies[pool->active[i]];
     if (body->count)
-      ring_block(state, body, false);
+      ring_block(state, body);
     body->listed = body->count > 0;
     if (body->listed)
       pool->active[kept++] = pool->active[i];

@@ -30,6 +30,7 @@ typedef struct ringing_body {
   size_t count;
   uint64_t tag;
   uint32_t offset, age, frames[CONTACT_MODES];
+  uint32_t fade_blocks; // left of its fade to nothing, or 0
   float sides[2], hz[CONTACT_MODES];
   bool listed;
   resonator modes[CONTACT_MODES];
@@ -48,6 +49,8 @@ typedef struct room_stage {
   float input[BLOCK], *memory;
   size_t memory_size;
   ramp decay, damping, level;
+  float drain; // the halvings of level that what it holds has yet to take
+  uint32_t drain_blocks;
   bool is_on, is_tuned;
 } room_stage;
 
@@ -68,7 +71,8 @@ typedef struct mix_tap {
   void (*block)(void *user, const mixer *state);
   void *user;
   bool stems;
-  void (*start)(void *user, const voice *started); // a voice can be over within its first block
+  // Sees a voice on its first frame, since it can be over within its first block.
+  void (*start)(void *user, const voice *started, uint64_t frame);
 } mix_tap;
 
 struct mixer {

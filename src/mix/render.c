@@ -7,6 +7,8 @@ static void render_up_to(mixer *state, mix_slot *slot, uint32_t offset) {
     return;
   mix_bus *bus = &state->buses[slot->voice.bus];
   bus->used = true;
+  if (slot->fresh && state->tap.start)
+    state->tap.start(state->tap.user, &slot->voice, state->frame + slot->rendered);
   if (slot->voice.in_room)
     voice_render_in_room(&slot->voice, state->table, bus, slot->rendered, offset - slot->rendered);
   else
@@ -24,8 +26,6 @@ static void command_voice(mixer *state, const mix_command *command, uint32_t off
     if (!slot->listed)
       state->active[state->active_count++] = command->slot;
     *slot = (mix_slot){.voice = command->start, .rendered = offset, .listed = true, .fresh = true};
-    if (state->tap.start)
-      state->tap.start(state->tap.user, target);
   } else if (command->kind == COMMAND_STOP) {
     target->stopping = true;
     ramp_to(&target->fade, 0, command->frames);
@@ -65,7 +65,7 @@ static void carry_out(mixer *state, const mix_command *command) {
     state->listening = command->choice;
   else if (command->kind == COMMAND_SILENCE_BUSES)
     state->silenced = command->choice;
-  else if (command->kind == COMMAND_REVERB)
+  else if (command->kind == COMMAND_REVERB || command->kind == COMMAND_DRAIN_REVERB)
     room_command(state, command);
   else if (command->kind >= COMMAND_CONTACT)
     contacts_command(state, command, offset);

@@ -4,6 +4,9 @@
 // Ramps are followed in steps this long, which is too short to hear.
 enum { STEP = CELL };
 
+// 12 dB a block.
+#define STEEPEST_DRAIN 2.0F
+
 void voice_render_in_room(voice *self, const kernel_table *table, mix_bus *bus, size_t first,
                           size_t count) {
   alignas(64) float dry[2][BLOCK + CELL] = {0};
@@ -30,8 +33,27 @@ void voice_render_in_room(voice *self, const kernel_table *table, mix_bus *bus, 
       self->muffle.frames || self->send.frames || self->muffle.value > 0 || self->send.value > 0;
 }
 
+static void drain(room_stage *room, float share, uint32_t frames) {
+  room->drain -= log2f(MAX(share, 1e-7F));
+  room->drain_blocks = frames / BLOCK + 1;
+}
+
+// The share of what it holds that the reverb keeps in this block.
+static float drain_block(room_stage *room) {
+  if (!room->drain_blocks)
+    return 1;
+  float step = MIN(room->drain / (float)room->drain_blocks, STEEPEST_DRAIN);
+  room->drain -= step;
+  room->drain_blocks -= room->drain_blocks > 1 || room->drain == 0;
+  return exp2f(-step);
+}
+
 void room_command(mixer *state, const mix_command *command) {
   room_stage *room = &state->room;
+  if (command->kind == COMMAND_DRAIN_REVERB) {
+    drain(room, command->gains[0], command->frames);
+    return;
+  }
   const earshot_reverb *wanted = &command->reverb;
   ramp_to(&room->decay, wanted->decay, room->is_on ? command->frames : 0);
   ramp_to(&room->damping, wanted->damping, room->is_on ? command->frames : 0);
@@ -45,11 +67,11 @@ void room_render(mixer *state) {
 
   if (!room->is_on)
     return;
-  if (!room->is_tuned)
-    reverb_tune(&room->network, room->decay.value, room->damping.value);
+  float excess =
+      room->is_tuned ? 1 : reverb_tune(&room->network, room->decay.value, room->damping.value);
   room->is_tuned = !room->decay.frames;
   float wet[2][BLOCK], from = room->level.value;
-  reverb_run(&room->network, room->input, wet);
+  reverb_run(&room->network, room->input, drain_block(room) / excess, wet);
   memset(room->input, 0, sizeof room->input);
   ramp *lines[] = {&room->decay, &room->damping, &room->level};
   for (size_t i = 0; i < COUNT(lines); i++)
@@ -61,5 +83,7 @@ void room_render(mixer *state) {
   if (room->level.value > 0 || room->level.frames)
     return;
   room->is_on = false;
+  room->drain = 0;
+  room->network.kept = 0;
   memset(room->memory, 0, room->memory_size * sizeof *room->memory);
 }

@@ -1,9 +1,27 @@
 #include "probe/prober.h"
 
+#include "engine/ledger.h"
+
 #include <stdlib.h>
 #include <time.h>
 
 #define OPEN_ENOUGH 0.9
+
+static bool is_outdoor_bed(const earshot_prober *prober, const instance *sound) {
+  return !sound->spatial && prober->outdoor_buses >> sound->asked.bus & 1;
+}
+
+// A loop that walls have silenced holds no voice, but has to be looked at if it is to come back.
+static bool is_walled_off(const earshot_engine *engine, const instance *sound) {
+  if (sound->phase != PHASE_VIRTUAL || !sound->has_acoustics)
+    return false;
+  float open[2], through[2];
+  placed_gains(engine, sound->rank.category, sound->gain,
+               sound->spatial ? &sound->asked.options.position : NULL, open);
+  place_instance(engine, sound, through);
+  return is_audible(engine, open, sound->volume.target) &&
+         !is_audible(engine, through, sound->volume.target);
+}
 
 // Takes the sounds to look at, in turn, while the engine is held. False if there is no listener.
 static bool gather(earshot_prober *prober, bool only_new, earshot_listener *listener,
@@ -14,18 +32,20 @@ static bool gather(earshot_prober *prober, bool only_new, earshot_listener *list
   *listener = engine->listener;
   // The room keeps at least half of the rays.
   size_t room = (size_t)prober->rays.rays_left / 2 / OCCLUSION_RAYS,
-         slots = engine->has_listener ? ledger->playing.count : 0, first = prober->next_slot;
-  for (size_t i = 0; i < slots; i++) {
-    instance *sound = ledger->voiced[(first + i) % slots];
-    bool is_bed = sound && !sound->spatial && prober->outdoor_buses >> sound->asked.bus & 1;
-    if (!sound || (only_new && sound->probed) || !(is_bed || (sound->spatial && room)))
+         sounds = engine->has_listener ? ledger->all.count : 0, first = prober->next_sound;
+  for (size_t i = 0; i < sounds && *count < ledger->slot_count; i++) {
+    instance *sound = ledger->all.items[(first + i) % sounds];
+    bool is_due = sound->phase == PHASE_VOICED ? !only_new || !sound->probed
+                                               : !only_new && is_walled_off(engine, sound),
+         is_bed = is_due && is_outdoor_bed(prober, sound);
+    if (!is_bed && !(is_due && sound->spatial && room))
       continue;
     prober->targets[(*count)++] =
         (probe_target){sound->handle, sound->asked.options.position, is_bed};
     sound->probed = true;
     room -= !is_bed;
     if (!is_bed && !only_new)
-      prober->next_slot = (first + i + 1) % slots;
+      prober->next_sound = (first + i + 1) % sounds;
   }
   bool has_listener = engine->has_listener;
   engine_leave(engine);
@@ -43,21 +63,51 @@ static earshot_acoustics outdoor_bed(const earshot_prober *prober,
                                          prober->engine->rules.space.pan_depth)};
 }
 
-static void look_at_room(earshot_prober *prober, earshot_vector listener) {
-  const struct probe_rules *rules = prober->rays.rules;
-  survey_room(&prober->rays, listener, exp(-1 / (rules->per_second * rules->average_seconds)),
-              &prober->sums);
+static void conclude_room(earshot_prober *prober) {
   pthread_mutex_lock(&prober->lock);
-  prober->place = survey_conclude(&prober->sums, rules);
+  prober->place = survey_conclude(&prober->sums, prober->rays.rules);
   pthread_mutex_unlock(&prober->lock);
   earshot_set_reverb(prober->engine, &prober->place.reverb);
+}
+
+// The first look at a room may come out of turn, and must leave new sounds their rays.
+static void look_at_room(earshot_prober *prober, earshot_vector listener) {
+  const struct probe_rules *rules = prober->rays.rules;
+  int rays_left = prober->rays.rays_left;
+  survey_room(&prober->rays, listener, exp(-1 / (rules->per_second * rules->average_seconds)),
+              &prober->sums);
+  prober->rays.rays_left = rays_left;
+  conclude_room(prober);
+}
+
+// With no listener or no prober, nothing would ever take the last findings back.
+static void withdraw_findings(earshot_prober *prober) {
+  earshot_engine *engine = prober->engine;
+  if (prober->sums.paths == 0)
+    return;
+  prober->sums = (room_survey){0};
+  conclude_room(prober);
+  for (size_t i = 0, count = 1; i < count; i++) {
+    engine_enter(engine);
+    count = engine->ledger.all.count;
+    instance *sound = i < count ? engine->ledger.all.items[i] : NULL;
+    earshot_handle handle = 0;
+    if (sound && sound->has_acoustics && (sound->spatial || is_outdoor_bed(prober, sound))) {
+      handle = sound->handle;
+      sound->probed = false;
+    }
+    engine_leave(engine);
+    earshot_set_acoustics(engine, handle, NULL);
+  }
 }
 
 static void probe(earshot_prober *prober, bool only_new) {
   earshot_listener listener;
   size_t count = 0;
-  if (!gather(prober, only_new, &listener, &count))
+  if (!gather(prober, only_new, &listener, &count)) {
+    withdraw_findings(prober);
     return;
+  }
   for (const probe_target *target = prober->targets; target < prober->targets + count; target++) {
     if (target->is_outdoor_bed)
       continue;
@@ -103,6 +153,7 @@ earshot_prober *prober_create(earshot_engine *engine, earshot_raycast *raycast, 
                              .targets = targets,
                              .lock = PTHREAD_MUTEX_INITIALIZER,
                              .place.openness = 1};
+  sem_init(&prober->wake, 0, 0);
   EACH(name, rules->outdoor_buses)
     if (bus_named(&engine->mix, *name) >= 0)
       prober->outdoor_buses |= 1U << bus_named(&engine->mix, *name);
@@ -128,10 +179,14 @@ static void *probe_on_time(void *argument) {
   return NULL;
 }
 
-static void tell_engine(earshot_prober *prober, sem_t *wake) {
-  engine_enter(prober->engine);
-  prober->engine->on_new_voice = wake;
-  engine_leave(prober->engine);
+// Changes who is told of new voices, if that was `from`.
+static bool hand_over(earshot_engine *engine, const sem_t *from, sem_t *to) {
+  engine_enter(engine);
+  bool held = engine->on_new_voice == from;
+  if (held)
+    engine->on_new_voice = to;
+  engine_leave(engine);
+  return held;
 }
 
 earshot_prober *earshot_prober_create(earshot_engine *engine, earshot_raycast *raycast, void *user,
@@ -139,13 +194,15 @@ earshot_prober *earshot_prober_create(earshot_engine *engine, earshot_raycast *r
   earshot_prober *prober = prober_create(engine, raycast, user, error);
   if (!prober)
     return NULL;
-  sem_init(&prober->wake, 0, 0);
-  prober->has_thread = pthread_create(&prober->thread, NULL, probe_on_time, prober) == 0;
-  if (prober->has_thread) {
-    tell_engine(prober, &prober->wake);
+  if (!raycast)
+    error_set(error, EARSHOT_ERROR_INVALID, "a prober needs a function that casts rays");
+  else if (!hand_over(engine, NULL, &prober->wake))
+    error_set(error, EARSHOT_ERROR_INVALID, "the engine has a prober already");
+  else if (!(prober->has_thread =
+                 pthread_create(&prober->thread, NULL, probe_on_time, prober) == 0))
+    error_set(error, EARSHOT_ERROR_SYSTEM, "cannot start the prober's thread");
+  else
     return prober;
-  }
-  error_set(error, EARSHOT_ERROR_SYSTEM, "cannot start the prober's thread");
   earshot_prober_destroy(prober);
   return NULL;
 }
@@ -153,13 +210,14 @@ earshot_prober *earshot_prober_create(earshot_engine *engine, earshot_raycast *r
 void earshot_prober_destroy(earshot_prober *prober) {
   if (!prober)
     return;
+  hand_over(prober->engine, &prober->wake, NULL);
   if (prober->has_thread) {
-    tell_engine(prober, NULL);
     prober->closing = true;
     sem_post(&prober->wake);
     pthread_join(prober->thread, NULL);
-    sem_destroy(&prober->wake);
+    withdraw_findings(prober);
   }
+  sem_destroy(&prober->wake);
   free(prober->targets);
   free(prober);
 }

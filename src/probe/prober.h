@@ -17,7 +17,7 @@ struct earshot_prober {
   tracer rays;
   room_survey sums;
   probe_target *targets; // room for every voice
-  size_t next_slot;      // where the last probe ran out of rays
+  size_t next_sound;     // where the last probe ran out of rays
   uint32_t outdoor_buses;
   pthread_mutex_t lock; // for `place`
   earshot_surroundings place;
@@ -34,7 +34,8 @@ earshot_prober *prober_create(earshot_engine *engine, earshot_raycast *raycast, 
 // Looks at the room, and at as many sounds as the budget allows.
 void prober_probe(earshot_prober *prober);
 
-// Looks only at sounds that have just started, so that they are right from their first frame.
+// Looks only at sounds that have just been given a voice, so that they are right from their first
+// frame.
 void prober_probe_new(earshot_prober *prober);
 
 #endif

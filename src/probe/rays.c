@@ -97,7 +97,6 @@ earshot_surroundings survey_conclude(const room_survey *sums, const struct probe
 }
 
 static double loss_between(tracer *rays, earshot_vector from, earshot_vector to) {
-  enum { MOST_WALLS = OCCLUSION_RAYS / 5 };
   earshot_vector direction = unit(vector_between(from, to));
   // Stopping short spares a sound that lies on a surface from being hidden by it.
   double left = vector_length(vector_between(from, to)) - 5 * CLEARANCE_M, loss_db = 0;
@@ -105,27 +104,39 @@ static double loss_between(tracer *rays, earshot_vector from, earshot_vector to)
   for (int wall = 0; wall < MOST_WALLS && left > 0 && cast(rays, from, direction, left, &hit);
        wall++) {
     loss_db += fmax(hit.loss_db, 0);
-    from = along(from, direction, hit.distance + CLEARANCE_M);
-    left -= hit.distance + CLEARANCE_M;
+    // As little past the face as a float can tell, so that a thin pane hides no wall behind it.
+    double step = hit.distance + 1e-4 + 1e-6 * (vector_length(from) + hit.distance);
+    from = along(from, direction, step);
+    left -= step;
   }
   return loss_db;
 }
 
+static bool sees(tracer *rays, earshot_vector from, earshot_vector to) {
+  earshot_vector line = vector_between(from, to);
+  return !cast(rays, from, unit(line), vector_length(line), &(earshot_hit){0});
+}
+
 // Five rays across the emitter, so that it slips behind an edge by degrees.
 earshot_acoustics trace_occlusion(tracer *rays, earshot_vector listener, earshot_vector emitter) {
-  static const double spots[][2] = {{0, 0}, {-1, 0}, {1, 0}, {-0.5, 1}, {0.5, 1}};
+  static const double spots[OCCLUSION_SPOTS][2] = {{0, 0}, {-1, 0}, {1, 0}, {-0.5, 1}, {0.5, 1}};
   earshot_vector line = vector_between(listener, emitter),
                  side = unit((earshot_vector){-line.z, 0, line.x});
-  double radius = rays->rules->emitter_radius_m, gain = 0, blocked = 0;
+  double radius = rays->rules->emitter_radius_m, gain = 0, blocked = 0, centre_db = 0;
   for (size_t i = 0; i < COUNT(spots); i++) {
-    double loss_db = loss_between(rays, listener,
-                                  along(along(emitter, side, spots[i][0] * radius),
-                                        (earshot_vector){0, 1, 0}, spots[i][1] * radius));
+    earshot_vector spot = along(along(emitter, side, spots[i][0] * radius),
+                                (earshot_vector){0, 1, 0}, spots[i][1] * radius);
+    double loss_db = loss_between(rays, listener, spot);
+    // Beside a wall or a ceiling a spot may lie in it, and is then no part of the sound.
+    if (i == 0)
+      centre_db = loss_db;
+    else if (loss_db != centre_db && !sees(rays, emitter, spot))
+      loss_db = centre_db;
     gain += db_to_gain(-loss_db);
     blocked += loss_db > 0;
   }
-  double share = blocked * 0.2;
-  return (earshot_acoustics){.loss_db = (float)-gain_to_db(gain * 0.2),
+  double share = blocked / OCCLUSION_SPOTS;
+  return (earshot_acoustics){.loss_db = (float)-gain_to_db(gain / OCCLUSION_SPOTS),
                              .lowpass_hz =
                                  share > 0 ? (float)(rays->rules->wall_hz / (share * share)) : 0,
                              .send = 1};

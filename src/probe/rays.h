@@ -26,8 +26,10 @@ typedef struct room_survey {
 void survey_room(tracer *rays, earshot_vector listener, double keep, room_survey *sums);
 earshot_surroundings survey_conclude(const room_survey *sums, const struct probe_rules *rules);
 
+enum { OCCLUSION_SPOTS = 5, MOST_WALLS = 4 };
+
 // The most rays that trace_occlusion casts.
-enum { OCCLUSION_RAYS = 20 };
+enum { OCCLUSION_RAYS = OCCLUSION_SPOTS * (MOST_WALLS + 1) - 1 };
 
 earshot_acoustics trace_occlusion(tracer *rays, earshot_vector listener, earshot_vector emitter);
 

@@ -2,17 +2,17 @@
 #ifndef EARSHOT_REVIEW_AUDIBILITY_H
 #define EARSHOT_REVIEW_AUDIBILITY_H
 
-#include "review/history.h"
+#include "review/evidence.h"
 #include "review/spectra.h"
 
 typedef struct audibility audibility;
 
-audibility *audibility_open(history *past, int rate, double full_scale_spl, earshot_error *error);
+audibility *audibility_open(case_file *file, int rate, double full_scale_spl, earshot_error *error);
 
-void audibility_start(audibility *ears, const voice *started);
+void audibility_start(audibility *ears, const voice *started, uint64_t frame);
 void audibility_block(audibility *ears, const mixer *state);
 
-// Fills in the history's margins, and frees the rest. False if memory ran out on the way.
+// Weighs what is left, and frees the rest. False if memory ran out on the way.
 bool audibility_close(audibility *ears);
 
 #endif

@@ -37,11 +37,13 @@ static void compare_level(comparison *state, change found, double smallest) {
 
 typedef enum mishap { MISHAP_NONE, MISHAP_DROPPED, MISHAP_STOLEN, MISHAP_MASKED } mishap;
 
-// The first case of it on the side that has more.
-static const char *example_of(comparison *state, const review *side, const char *id, mishap kind) {
+// Its first case on the second side. A drop has to be for the given reason.
+static const char *example_of(comparison *state, const char *id, mishap kind,
+                              earshot_outcome reason) {
+  const review *side = state->sides[1];
   for (const request_record *record = side->past.records;
        kind && record < side->past.records + side->past.count; record++) {
-    bool fits = kind == MISHAP_DROPPED  ? record->outcome != EARSHOT_ACCEPTED
+    bool fits = kind == MISHAP_DROPPED  ? record->outcome == reason
                 : kind == MISHAP_STOLEN ? record->steals > 0
                                         : record->margin_db < side->rules.masked_below_db;
     if (fits && strcmp(record->cue->id, id) == 0)
@@ -52,36 +54,63 @@ static const char *example_of(comparison *state, const review *side, const char 
   return NULL;
 }
 
-static void compare_cue(comparison *state, const char *id) {
+static double drops_gained(const cue_standing standings[2], earshot_outcome reason) {
+  return (double)standings[1].outcomes[reason] - (double)standings[0].outcomes[reason];
+}
+
+static void compare_counts(comparison *state, const char *id, const cue_standing standings[2]) {
   static const char *const quantities[] = {"requests", "dropped", "stolen", "masked"};
-  double counts[2][COUNT(quantities)] = {0}, margins[2] = {NAN, NAN};
+  const cue_standing *a = &standings[0], *b = &standings[1];
+  const size_t counts[][2] = {{a->requests, b->requests},
+                              {a->requests - a->accepted, b->requests - b->accepted},
+                              {a->stolen, b->stolen},
+                              {a->masked, b->masked}};
+  double db_each = WHOLE_CUE_DB / (double)MAX(a->requests, b->requests);
+  earshot_outcome reason = EARSHOT_ACCEPTED + 1;
+  for (earshot_outcome other = reason; other < EARSHOT_PENDING; other++)
+    reason = drops_gained(standings, other) > drops_gained(standings, reason) ? other : reason;
+  for (size_t i = 0; i < COUNT(quantities); i++) {
+    double before = (double)counts[i][0], after = (double)counts[i][1];
+    if (after != before)
+      add_change(state, (change){"cue", id, quantities[i],
+                                 after > before ? example_of(state, id, (mishap)i, reason) : NULL,
+                                 before, after, db_each * fabs(after - before), 0});
+  }
+  // A new reason for dropping it is news even when there are no more drops in all.
+  if (drops_gained(standings, reason) > 0 && counts[MISHAP_DROPPED][1] <= counts[MISHAP_DROPPED][0])
+    add_change(state,
+               (change){"cue", id, earshot_outcome_name(reason),
+                        example_of(state, id, MISHAP_DROPPED, reason), (double)a->outcomes[reason],
+                        (double)b->outcomes[reason], db_each * drops_gained(standings, reason), 0});
+}
+
+static void compare_cue(comparison *state, const char *id) {
+  cue_standing standings[2] = {{.median_margin_db = NAN}, {.median_margin_db = NAN}};
+  double worst[2] = {NAN, NAN}, smallest = state->sides[1]->rules.diff.margin_db;
   for (int side = 0; side < 2; side++) {
     const cue_history *entry = name_index_find(&state->sides[side]->past.by_id, id);
-    if (!entry)
-      continue;
-    const cue_standing *standing = &state->standings[side][entry->index];
-    memcpy(counts[side],
-           (double[]){(double)standing->requests, (double)(standing->requests - standing->accepted),
-                      (double)standing->stolen, (double)standing->masked},
-           sizeof counts[side]);
-    margins[side] = standing->median_margin_db;
+    if (entry)
+      standings[side] = state->standings[side][entry->index];
+    if (standings[side].worst)
+      worst[side] = standings[side].worst->margin_db;
   }
-  for (size_t i = 0; i < COUNT(quantities); i++) {
-    double rise = counts[1][i] - counts[0][i];
-    if (rise != 0)
-      add_change(state,
-                 (change){"cue", id, quantities[i],
-                          rise > 0 ? example_of(state, state->sides[1], id, (mishap)i) : NULL,
-                          counts[0][i], counts[1][i],
-                          WHOLE_CUE_DB * fabs(rise) / fmax(counts[0][0], counts[1][0]), 0});
-  }
-  compare_level(state,
-                (change){.kind = "cue",
-                         .name = id,
-                         .quantity = "median_margin_db",
-                         .before = margins[0],
-                         .after = margins[1]},
-                state->sides[1]->rules.diff.margin_db);
+  compare_counts(state, id, standings);
+  change median = {.kind = "cue",
+                   .name = id,
+                   .quantity = "median_margin_db",
+                   .before = standings[0].median_margin_db,
+                   .after = standings[1].median_margin_db};
+  compare_level(state, median, smallest);
+  // The worst sound is listed only where the median does not tell its story.
+  if (!(fabs((worst[1] - worst[0]) - (median.after - median.before)) < smallest / 2) ||
+      fabs(median.after - median.before) < smallest)
+    compare_level(state,
+                  (change){.kind = "cue",
+                           .name = id,
+                           .quantity = "margin_db",
+                           .before = worst[0],
+                           .after = worst[1]},
+                  smallest);
 }
 
 static double bus_lufs(const review *side, const char *name) {

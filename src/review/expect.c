@@ -40,9 +40,12 @@ static field value_field(int which) {
 // "dropped" holds either bounds on all drops, or bounds for each reason.
 static bool read_reasons(schema_reader *reader, const place *at, written *entry) {
   json_t *dropped = entry->values[QUANTITY_DROPPED];
-  if (!json_object_size(dropped) || json_object_get(dropped, "min") ||
-      json_object_get(dropped, "max"))
+  size_t ends = !!json_object_get(dropped, "min") + (size_t) !!json_object_get(dropped, "max");
+  if (ends == json_object_size(dropped))
     return true;
+  if (ends)
+    return schema_fail(reader, at,
+                       "expected \"min\" and \"max\" for all drops, or reasons, but not both");
   field fields[EARSHOT_PENDING] = {0};
   for (int outcome = 1; outcome < EARSHOT_PENDING; outcome++)
     fields[outcome - 1] = value_field(QUANTITY_DROPPED_AS + outcome);
@@ -109,7 +112,7 @@ bool expectations_read(const scenario *story, const char *delivery, expectation_
   if (!delivery)
     return true;
   expectation *added = &list->items[list->count++];
-  *added = (expectation){.delivery = delivery, .to = INFINITY};
+  *added = (expectation){.delivery = delivery, .from_option = true, .to = INFINITY};
   for (int which = 0; which < QUANTITY_COUNT; which++)
     added->wanted[which] = (bounds){NAN, NAN};
   return true;
@@ -124,11 +127,17 @@ static bool link_cue(const schema_reader *reader, const place *at, const earshot
       (text_starts_with(id, "contact.") &&
        map_find(MAP(engine->physical.materials), id + strlen("contact.")) >= 0))
     return true;
+  hope->names_track = entry;
   if (entry)
     hope->cue = entry->id;
   return entry ||
          schema_fail(reader, at, "there is no cue or track \"%s\"; the nearest cue is \"%s\"", id,
                      name_index_nearest(&source->sheet.by_id, id));
+}
+
+bool expectation_concerns(const expectation *hope, const request_record *record) {
+  return !hope->cue || strcmp(hope->cue, record->cue->id) == 0 ||
+         (hope->names_track && record->resource && strcmp(hope->cue, record->resource) == 0);
 }
 
 bool expectations_link(expectation_list list, const playback *run, const review_rules *rules,
@@ -139,6 +148,8 @@ bool expectations_link(expectation_list list, const playback *run, const review_
     const place *at = AT_INDEX(AT_KEY(NULL, "expect"), hope - list.items);
     if (hope->cue && !link_cue(&reader, AT_KEY(at, "cue"), run->engine, hope))
       return false;
+    hope->from_frame = engine_frames(run->engine, hope->from);
+    hope->to_frame = isinf(hope->to) ? NO_END : engine_frames(run->engine, hope->to);
     hope->bus_index = hope->bus ? bus_named(mix, hope->bus) : -1;
     if (hope->bus && hope->bus_index < 0)
       return schema_fail(&reader, AT_KEY(at, "bus"),
@@ -148,7 +159,9 @@ bool expectations_link(expectation_list list, const playback *run, const review_
       continue;
     int index = map_find(MAP(rules->delivery), hope->delivery);
     if (index < 0)
-      return schema_fail(&reader, AT_KEY(at, "delivery"),
+      return schema_fail(hope->from_option ? &(schema_reader){.file = "--delivery", .error = error}
+                                           : &reader,
+                         hope->from_option ? NULL : AT_KEY(at, "delivery"),
                          "there is no delivery preset \"%s\"; the nearest is \"%s\"",
                          hope->delivery, map_nearest(MAP(rules->delivery), hope->delivery));
     const delivery_rule *target = &rules->delivery.items[index];

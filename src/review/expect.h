@@ -2,6 +2,7 @@
 #ifndef EARSHOT_REVIEW_EXPECT_H
 #define EARSHOT_REVIEW_EXPECT_H
 
+#include "review/history.h"
 #include "review/rules.h"
 #include "scenario/playback.h"
 
@@ -34,11 +35,31 @@ typedef struct expectation {
   const char *cue, *bus, *delivery;
   double from, to;
   bounds wanted[QUANTITY_COUNT];
+  bool from_option, names_track;
+  uint64_t from_frame, to_frame;
   int bus_index; // -1 for the whole mix
   size_t gauge;
+  LIST(request_record) sounds; // those of its window, with their margins inside it
 } expectation;
 
 typedef LIST(expectation) expectation_list;
+
+#define NO_END (NEVER / 2)
+
+static inline bool has_window(const expectation *hope) {
+  return hope->from > 0 || isfinite(hope->to);
+}
+
+static inline bool expects_margins_in_window(const expectation *hope) {
+  return has_window(hope) && bounds_given(hope->wanted[QUANTITY_MARGIN]);
+}
+
+static inline bool expectation_covers(const expectation *hope, uint64_t frame) {
+  return frame >= hope->from_frame && frame < hope->to_frame;
+}
+
+// Whether the request is for its cue, or for its track by any route.
+bool expectation_concerns(const expectation *hope, const request_record *record);
 
 static inline bool expects_levels(const expectation *hope) {
   return hope->delivery || bounds_given(hope->wanted[QUANTITY_LUFS]) ||

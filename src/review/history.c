@@ -25,7 +25,7 @@ static const cue_history *cue_named(history *past, const char *id) {
     return entry;
   if (!list_make_room(&past->memory, &past->cues, sizeof(cue_history *)))
     return NULL;
-  *entry = (cue_history){id, past->cues.count, -1};
+  *entry = (cue_history){id, past->cues.count};
   return past->cues.items[past->cues.count++] = entry;
 }
 
@@ -53,6 +53,7 @@ void history_add(history *past, const earshot_trace_entry *entry) {
   }
   size_t *latest = &past->latest[bucket_of(entry->handle)];
   past->records[past->count++] = (request_record){.seconds = entry->seconds,
+                                                  .frame = entry->frame,
                                                   .cue = asked,
                                                   .resource = entry->resource,
                                                   .rival = entry->rival,
@@ -65,6 +66,21 @@ void history_add(history *past, const earshot_trace_entry *entry) {
                                                   .out_of_earshot = entry->out_of_earshot};
   if (entry->handle)
     *latest = past->count;
+}
+
+void history_add_steal(history *past, earshot_handle victim, steal theft) {
+  request_record *record = history_find(past, victim);
+  if (!record)
+    return;
+  theft.victim = (size_t)(record - past->records);
+  steal *added = LIST_ADD(&past->memory, &past->steals);
+  past->overflowed |= !added;
+  if (added)
+    *added = theft;
+  if (record->steals++)
+    return;
+  record->thief = theft.thief;
+  record->stolen_at = theft.seconds;
 }
 
 // Music that is asked for again plays on under one handle, whose first record is the sound's.

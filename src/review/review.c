@@ -4,13 +4,10 @@
 
 enum { LONGEST_REPORT_SECONDS = 3600 };
 
-static bool add_gauge(review *self, int bus, double from, double to, earshot_error *error) {
-  const earshot_engine *engine = self->result.run.engine;
+static bool add_gauge(review *self, int bus, uint64_t from, uint64_t to, earshot_error *error) {
   gauge *added = LIST_ADD(&self->memory, &self->gauges);
   if (added)
-    *added = (gauge){.bus = bus,
-                     .from = engine_frames(engine, from),
-                     .to = isinf(to) ? NEVER / 2 : engine_frames(engine, to)};
+    *added = (gauge){.bus = bus, .from = from, .to = to};
   return added || fail_memory(error);
 }
 
@@ -32,19 +29,21 @@ static bool opened(void *user, playback *run, earshot_error *error) {
       !clip_reserve(&self->piece, BLOCK, error))
     return false;
   for (size_t bus = 0; self->options.bus_levels && bus < engine->mix.buses.count; bus++)
-    if (!add_gauge(self, (int)bus, 0, INFINITY, error))
+    if (!add_gauge(self, (int)bus, 0, NO_END, error))
       return false;
   EACH(hope, self->expectations) {
     // The render measures the whole mix anyway.
-    bool needs_gauge = self->options.judges && expects_levels(hope) &&
-                       (hope->bus || hope->from > 0 || isfinite(hope->to));
+    bool needs_gauge =
+        self->options.judges && expects_levels(hope) && (hope->bus || has_window(hope));
     hope->gauge = needs_gauge ? self->gauges.count : SIZE_MAX;
-    if (needs_gauge && !add_gauge(self, hope->bus_index, hope->from, hope->to, error))
+    if (needs_gauge && !add_gauge(self, hope->bus_index, hope->from_frame, hope->to_frame, error))
       return false;
   }
+  self->margins =
+      (case_file){.past = &self->past, .expectations = self->expectations, .memory = &self->memory};
   return !self->options.margins ||
-         (self->ears =
-              audibility_open(&self->past, engine->rules.rate, self->rules.full_scale_spl, error));
+         (self->ears = audibility_open(&self->margins, engine->rules.rate,
+                                       self->rules.full_scale_spl, error));
 }
 
 static void note_request(void *user, const earshot_trace_entry *entry) {
@@ -54,18 +53,14 @@ static void note_request(void *user, const earshot_trace_entry *entry) {
 
 static void note_steal(void *user, earshot_handle victim, const char *thief, uint64_t frame) {
   review *self = user;
-  request_record *record = history_find(&self->past, victim);
-  if (!record)
-    return;
-  record->steals++;
-  if (record->thief)
-    return;
-  record->thief = thief;
-  record->stolen_at = (float)((double)frame / self->result.run.engine->rules.rate);
+  history_add_steal(&self->past, victim,
+                    (steal){.thief = thief,
+                            .frame = frame,
+                            .seconds = (double)frame / self->result.run.engine->rules.rate});
 }
 
-static void note_start(void *user, const voice *started) {
-  audibility_start(((review *)user)->ears, started);
+static void note_start(void *user, const voice *started, uint64_t frame) {
+  audibility_start(((review *)user)->ears, started, frame);
 }
 
 static void note_block(void *user, const mixer *state) {
@@ -117,7 +112,9 @@ bool review_run(review *self, const scenario *story, const review_options *optio
                                   note_block,   note_piece}
               : (render_observer){.user = self, .opened = opened};
   bool ok = render_scenario(story, &wanted->render, &self->result, error);
-  ok = (audibility_close(self->ears) || fail_memory(error)) && ok;
+  if (self->ears &&
+      !(audibility_close(self->ears) && evidence_conclude(&self->margins, self->result.frames)))
+    ok = fail_memory(error);
   self->ears = NULL;
   EACH(each, self->gauges)
     ok = gauge_close(each, ok, error);
@@ -153,6 +150,7 @@ cue_standing *review_standings(review *self) {
        record++) {
     cue_standing *standing = &standings[record->cue->index];
     standing->requests++;
+    standing->outcomes[record->outcome]++;
     standing->accepted += record->outcome == EARSHOT_ACCEPTED;
     standing->stolen += record->steals;
     standing->masked += record->margin_db < self->rules.masked_below_db;
@@ -164,7 +162,7 @@ cue_standing *review_standings(review *self) {
   for (size_t first = 0; first < count;) {
     cue_standing *standing = &standings[measured[first]->cue->index];
     standing->worst = measured[first];
-    standing->median_margin_db = measured[first + standing->accepted / 2]->margin_db;
+    standing->median_margin_db = measured[first + (standing->accepted - 1) / 2]->margin_db;
     first += standing->accepted;
   }
   return standings;
@@ -179,7 +177,7 @@ json_t *review_json(review *self) {
     json_t *entry = json_object_get(json_object_get(summary, "cues"), self->past.cues.items[i]->id);
     if (!worst || !entry)
       continue;
-    json_t *masker =
+    json_t *rival =
         worst->masker ? json_pack("{soss}", "cue", json_text(worst->masker->id), "bus",
                                   self->result.run.engine->mix.buses.items[worst->masker_bus].name)
                       : json_null();
@@ -187,7 +185,7 @@ json_t *review_json(review *self) {
         json_object_update_new(
             entry, json_pack("{sososIso}", "margin_db", json_rounded(worst->margin_db, 2),
                              "median_margin_db", json_rounded(standings[i].median_margin_db, 2),
-                             "masked", (json_int_t)standings[i].masked, "masker", masker)) == 0;
+                             "masked", (json_int_t)standings[i].masked, "masker", rival)) == 0;
   }
   if (complete)
     return summary;

@@ -24,6 +24,7 @@ typedef struct review {
   arena memory;
   expectation_list expectations;
   history past;
+  case_file margins;
   audibility *ears;
   LIST(gauge) gauges; // with `bus_levels`, each bus's comes first
   series lines;
@@ -39,7 +40,7 @@ void review_free(review *self);
 
 // How one cue's sounds fared. The margins are NAN if none was measured.
 typedef struct cue_standing {
-  size_t requests, accepted, stolen, masked;
+  size_t requests, accepted, stolen, masked, outcomes[EARSHOT_PENDING];
   double median_margin_db;
   const request_record *worst;
 } cue_standing;

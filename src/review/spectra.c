@@ -20,10 +20,15 @@ void spectrometer_close(spectrometer *meter) {
 }
 
 // The clip's own samples around the playhead, so pitch only moves the bins.
-static void read_window(spectrometer *meter, const voice *playing, int channel) {
+static void read_window(spectrometer *meter, const voice *playing, int64_t ahead, int channel) {
   const pcm *clip = playing->clip;
-  ptrdiff_t size = (ptrdiff_t)meter->transform.size,
-            at = (ptrdiff_t)(playing->head.position >> 32) - size / 2, done = MAX(-at, 0);
+  playhead head = playing->head;
+  if (ahead > 0 && playing->loops)
+    playhead_advance(&head, (uint64_t)ahead, clip, true);
+  ptrdiff_t size = (ptrdiff_t)meter->transform.size, here = (ptrdiff_t)(head.position >> 32),
+            shift =
+                ahead > 0 && playing->loops ? 0 : ahead * (int64_t)head.step / (int64_t)ONE_FRAME,
+            at = here + shift - size / 2, done = MAX((ahead < 0 ? here : 0) - at, 0);
   ptrdiff_t end = (ptrdiff_t)(playing->loops ? clip->loop.end : clip->frames), run;
   memset(meter->samples, 0, meter->transform.size * sizeof(float));
   for (at += done; done < size && (run = MIN(size - done, end - at)) > 0;
@@ -32,10 +37,10 @@ static void read_window(spectrometer *meter, const voice *playing, int channel) 
       meter->samples[done + i] = clip->plane[channel][at + i];
 }
 
-static void measure_channel(spectrometer *meter, const voice *playing, int channel,
+static void measure_channel(spectrometer *meter, const voice *playing, int64_t ahead, int channel,
                             float bands[BANDS]) {
   fourier *transform = &meter->transform;
-  read_window(meter, playing, channel);
+  read_window(meter, playing, ahead, channel);
   memset(meter->power, 0, transform->bins * sizeof(float));
   fourier_add_power(transform, meter->samples, transform->size, 0, meter->power);
   float bins_per_hz = (float)((double)transform->size / meter->rate * (double)ONE_FRAME /
@@ -59,15 +64,16 @@ static void measure_channel(spectrometer *meter, const voice *playing, int chann
   }
 }
 
-void voice_powers(spectrometer *meter, const voice *playing, float gain, band_powers *powers) {
+void voice_powers(spectrometer *meter, const voice *playing, int64_t ahead, float gain,
+                  band_powers *powers) {
   float gains[2];
   voice_gains(playing, gains);
   *powers = (band_powers){0};
   if (gains[0] == 0 && gains[1] == 0)
     return;
-  measure_channel(meter, playing, 0, powers->ear[0]);
+  measure_channel(meter, playing, ahead, 0, powers->ear[0]);
   if (playing->clip->plane[1] != playing->clip->plane[0])
-    measure_channel(meter, playing, 1, powers->ear[1]);
+    measure_channel(meter, playing, ahead, 1, powers->ear[1]);
   else
     memcpy(powers->ear[1], powers->ear[0], sizeof powers->ear[0]);
   for (int ear = 0; ear < 2; ear++) {

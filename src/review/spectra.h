@@ -16,8 +16,10 @@ typedef struct spectrometer {
 bool spectrometer_open(spectrometer *meter, const hearing *model, int rate, earshot_error *error);
 void spectrometer_close(spectrometer *meter);
 
-// `gain` is its bus's.
-void voice_powers(spectrometer *meter, const voice *playing, float gain, band_powers *powers);
+// Centred `ahead` frames after where it stands, or before that if it is about to start. `gain` is
+// its bus's.
+void voice_powers(spectrometer *meter, const voice *playing, int64_t ahead, float gain,
+                  band_powers *powers);
 void body_powers(const hearing *model, const ringing_body *body, float gain, band_powers *powers);
 
 #endif

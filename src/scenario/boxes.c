@@ -19,7 +19,7 @@ bool boxes_raycast(void *user, earshot_vector origin, earshot_vector direction, 
       soonest = MIN(soonest, MAX(low, high));
     }
     // One test, which nearly always fails, is far quicker than three that the CPU must guess.
-    if (!((latest >= 0) & (latest < soonest) & (latest < nearest)))
+    if (!((latest >= 0) & (latest <= soonest) & (latest < nearest)))
       continue;
     nearest = latest;
     found = solid;

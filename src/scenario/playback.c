@@ -70,8 +70,6 @@ static void start_sound(playback *run, const event *step, const occurrence *when
       label_sound(run, &run->labelled[step->label_index], handle);
     set_acoustics(run, step, handle);
   }
-  if (run->prober && step->kind != EVENT_CONTACT)
-    prober_probe_new(run->prober);
 }
 
 // The engine ignores the numbers that the event left out, since they are NAN.
@@ -147,6 +145,9 @@ static void carry_out(playback *run, const occurrence *when) {
   default:
     start_sound(run, step, when);
   }
+  // A loop that comes back into earshot is as new as a sound that starts.
+  if (run->prober && step->kind != EVENT_CONTACT)
+    prober_probe_new(run->prober);
   run->last_event = when->frame;
 }
 
@@ -181,6 +182,9 @@ void playback_schedule(playback *run, uint64_t frame) {
     uint64_t end = run->end == NEVER && timeline_is_over(&run->line)
                        ? ledger_one_shots_end(run->engine)
                        : NEVER;
+    const earshot_reverb *room = &run->engine->reverb;
+    if (end && end != NEVER && room->level > 0)
+      end += engine_frames(run->engine, room->decay);
     if (end != NEVER)
       playback_end_at(run, MAX(end, run->last_event));
   }

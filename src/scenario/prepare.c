@@ -104,6 +104,17 @@ static bool build_world(playback *run, const schema_reader *reader) {
   }
   if (!run->boxes.count)
     return true;
+  bool has_listener = false, overridden = false;
+  EACH(step, run->story->events) {
+    has_listener = has_listener || step->kind == EVENT_LISTENER;
+    overridden = overridden || step->kind == EVENT_REVERB ||
+                 (step->has_acoustics && !isnan(step->position[0]));
+  }
+  if (!has_listener || overridden)
+    log_warning(&run->engine->log, "%s: %s", run->story->path,
+                has_listener ? "its boxes decide the reverb and positioned sounds' acoustics, "
+                               "whatever its events set"
+                             : "its boxes do nothing without a listener");
   earshot_set_air(run->engine, 1);
   return (run->prober = prober_create(run->engine, boxes_raycast, &run->boxes, reader->error));
 }

@@ -61,9 +61,9 @@ static void write_stems(void *user, const mixer *mixed) {
   }
 }
 
-static void pass_on_start(void *user, const voice *started) {
+static void pass_on_start(void *user, const voice *started, uint64_t frame) {
   const render_observer *observer = &((recorder *)user)->options->observer;
-  observer->start(observer->user, started);
+  observer->start(observer->user, started, frame);
 }
 
 static void pass_on_steal(void *user, earshot_handle victim, const char *thief, uint64_t frame) {

@@ -12,7 +12,7 @@ typedef struct render_observer {
   bool (*opened)(void *user, playback *run, earshot_error *error);
   void (*request)(void *user, const earshot_trace_entry *entry);
   void (*steal)(void *user, earshot_handle victim, const char *thief, uint64_t frame);
-  void (*start)(void *user, const voice *started);
+  void (*start)(void *user, const voice *started, uint64_t frame);
   void (*block)(void *user, const mixer *state);
   bool (*piece)(void *user, const earshot_clip *piece, earshot_error *error);
 } render_observer;

@@ -27,7 +27,7 @@ bool add_tail(const struct tail *wanted, earshot_clip *clip, earshot_error *erro
                        REVERB_BLOCK, dry[c]);
     for (size_t i = 0; i < REVERB_BLOCK; i++)
       dry[0][i] = (dry[0][i] + dry[1][i]) / 2;
-    reverb_run(&room, dry[0], wet);
+    reverb_run(&room, dry[0], 1, wet);
     for (int c = 0; first >= 0 && c < clip->channels; c++)
       for (size_t i = 0; i < MIN(clip->frames - (size_t)first, (size_t)REVERB_BLOCK); i++)
         clip->plane[c][(size_t)first + i] += wet[c][i] * gain;

@@ -93,7 +93,7 @@ Test(check, its_files_keep_users_text_as_text) {
                   "\"'=odd|one\",\"optional\",\"yes\",\"1 of 1\",\"yes\"");
   expect_contains(read_bytes("w.md", NULL), "| =odd\\|one | optional | unknown |");
   expect_contains(read_bytes("c.md", NULL), "## ours\n\n- good.wav");
-  expect_failure(shell("earshot check lib --junit lib/audio_cues.json"), 2,
+  expect_failure(shell("ln lib/audio_cues.json cues.xml; earshot check lib --junit cues.xml"), 2,
                  "would replace an input");
 }
 

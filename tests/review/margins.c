@@ -69,6 +69,80 @@ Test(review, only_what_overlaps_counts_and_the_better_ear_hears) {
       "contact.steel");
 }
 
+Test(review, a_click_has_one_margin_wherever_it_falls_and_however_it_is_padded) {
+  const char *rates[] = {"44100", "48000", "96000"};
+  for (size_t r = 0; r < COUNT(rates); r++) {
+    double lowest = INFINITY, highest = -INFINITY;
+    for (int i = 0; i < 8; i++) {
+      write_clip("lib/tick.wav",
+                 add_tone(silence(48000, 1, i % 2 ? 0.1 : 0.004), 1000, -30, 0, 0.004));
+      write_json("s.json",
+                 "{'library': 'lib', 'duration': 0.7, 'rate': %s, 'events': [{'music': 'same'}, "
+                 "{'at': %f, 'sound': 'ui.tick'}]}",
+                 rates[r], 0.5 + 0.0015 * i);
+      double margin = number_at(shell("earshot render s.json --audibility --json").json,
+                                "cues/ui.tick/margin_db");
+      cr_expect(isfinite(margin));
+      lowest = fmin(lowest, margin);
+      highest = fmax(highest, margin);
+    }
+    expect_at_most(highest - lowest, 0.5);
+  }
+}
+
+Test(review, a_sound_that_is_cut_short_still_has_a_margin) {
+  const char *cases[] = {"{'at': 1.999, 'cue': 'ui.beep'}",
+                         "{'at': 1.003, 'cue': 'ui.beep', 'as': 'a'}, {'at': 1.004, 'stop': 'a'}"};
+  for (size_t i = 0; i < COUNT(cases); i++)
+    expect_at_least(number_at(standing("ui.beep", cases[i]), "margin_db"), 40);
+}
+
+Test(review, the_masker_is_named_with_the_bus_that_it_was_on) {
+  json_t *beep = standing("ui.beep", "{'sound': 'same', 'at': 0.5, 'bus': 'alert'}, {'sound': "
+                                     "'same', 'at': 1.6, 'bus': 'economy'}," BEEP);
+  cr_expect_str_eq(text_at(beep, "masker/bus"), "alert");
+}
+
+// The values of a scenario's expectations.
+static json_t *verdicts(const char *settings, const char *events, const char *expectations) {
+  stage_render(TEXT("%s 'expect': [%s],", settings, expectations), events);
+  return at(shell("earshot test s.json --json").json, "runs/0/expectations");
+}
+
+Test(review, a_window_holds_only_its_own_part_of_a_sound) {
+  json_t *found = verdicts(
+      "'duration': 4,",
+      "{'sound': 'combat.near', 'pitch': 2, 'loop': true, 'volume': 1.25}, {'at': 2, 'music': "
+      "'same', 'volume': 2}, {'at': 0.72, 'cue': 'ui.beep'}",
+      "{'cue': 'combat.near', 'to': 0.6, 'margin_db': {'min': 0}}, {'cue': 'combat.near', 'from': "
+      "3, 'margin_db': {'min': 0}}, {'cue': 'ui.beep', 'from': 1, 'margin_db': {'min': -99}}");
+  expect_at_least(number_at(found, "0/value"), 50);
+  expect_near(number_at(found, "1/value"), -6.02, 0.3);
+  expect_contains(text_at(found, "2/message"), "never asked for in that time");
+}
+
+Test(review, each_steal_and_request_counts_on_its_own_frame) {
+  json_t *found =
+      verdicts("'limits': {'sfx': 1},",
+               "{'sound': 'combat.near', 'loop': true}, {'at': 0.7, 'cue': 'ui.beep', 'priority': "
+               "9}, {'at': 1.33334, 'cue': 'ui.beep', 'priority': 9}",
+               "{'to': 0.7, 'stolen': 0}, {'from': 0.7, 'to': 1, 'stolen': 1}, {'from': 1, "
+               "'stolen': 1}, {'from': 1.33334, 'requests': 1}, {'from': 9, 'stolen': 0}");
+  for (int i = 0; i < 4; i++)
+    cr_expect(json_is_true(at(found, TEXT("%d/passed", i))), "%s",
+              text_at(found, TEXT("%d/message", i)));
+  cr_expect(json_is_false(at(found, "4/passed")));
+  expect_contains(text_at(found, "4/message"), "the run ends before then");
+}
+
+Test(review, a_track_is_followed_through_the_cues_that_play_it) {
+  stage_library(TRACK("take", "beep", "sfx", ""), CUE("c", "'take'", ""));
+  expect_equal(
+      number_at(verdicts("", "{'cue': 'c'}, {'sound': 'take'}", "{'cue': 'take', 'accepted': 0}"),
+                "0/value"),
+      2);
+}
+
 static ran test_with(const char *expectations, const char *arguments) {
   stage_render(
       TEXT("'duration': 2, 'expect': [%s],", expectations),
@@ -113,6 +187,21 @@ Test(review, a_failure_gives_the_cue_the_time_the_reason_and_a_command) {
                  "expect[0].cue: there is no cue or track \"ui.bep\"");
 }
 
+Test(review, mistakes_on_the_command_line_destroy_nothing_and_are_named) {
+  test_with("{'requests': {'min': 1}}", "; cp s.json other.json");
+  expect_failure(shell("earshot test --junit other.json s.json"), 2, "will not write other.json");
+  cr_expect(same_bytes("s.json", "other.json"));
+  expect_failure(shell("earshot render s.json -o a.wav --report a.wav"), 2, "will not write");
+  expect_failure(shell("earshot render s.json --trace a --report a"), 2, "would both write a");
+  expect_failure(shell("ln -s other.json link; earshot render s.json --trace link"), 1,
+                 "it is a symbolic link");
+  expect_status(shell("test -L link && cmp s.json other.json"), 0);
+  expect_contains(shell("earshot test s.json --delivery consol").out, "--delivery: there is no");
+  json_t *runs = at(shell("earshot test gone.json s.json --seed 2147483647 --json").json, "runs");
+  expect_contains(text_at(runs, "scenario=gone.json/error"), "cannot open");
+  expect_equal(number_at(runs, "scenario=s.json/seed"), INT32_MAX);
+}
+
 Test(review, the_example_scenarios_meet_their_expectations) {
   ran run = shell("earshot synth %1$s -o demo -q && earshot test %1$s/scenarios/*.json --library "
                   "demo --seeds 2",
@@ -141,6 +230,17 @@ Test(review, a_diff_lists_the_largest_change_first) {
       shell("cp -r lib new; cp lib/bass.wav new/same.wav; earshot diff s.json --to-library new")
           .out,
       "cue ui.beep: masked 1 -> 0");
+}
+
+Test(review, a_diff_sees_one_sound_in_three_and_a_new_reason_for_a_drop) {
+  const char *beeps = "{'cue': 'ui.beep', 'every': 0.5, 'count': 3}";
+  stage_render("'duration': 2,", ITEMS(beeps, "{'at': 0.01, 'cue': 'ui.beep'}"));
+  shell("cp s.json a.json");
+  stage_render("'duration': 2,", ITEMS(beeps, "{'at': 1.5, 'cue': 'ui.beep', 'volume': 0}",
+                                       "{'at': 0.9, 'music': 'same', 'volume': 0.1}"));
+  json_t *changes = at(shell("earshot diff a.json s.json --json").json, "changes");
+  expect_contains(text_at(changes, "quantity=muted/note"), "at 1.500 s it was dropped as muted");
+  expect_near(number_at(changes, "quantity=margin_db/after"), 22, 0.3);
 }
 
 // Runs `script` at the end of the page. It reports by setting the title, as errors do.

@@ -63,7 +63,7 @@ Test(scenarios, an_output_never_replaces_an_input) {
   stage_library(SFX("a", ""), "");
   stage_render("", "{'sound': 'a'}");
   expect_failure(shell("earshot render s.json -o lib/level.wav"), 2, "would replace an input");
-  expect_failure(shell("earshot render s.json -o new.wav --trace ./s.json"), 2,
+  expect_failure(shell("ln s.json s.txt; earshot render s.json -o new.wav --trace s.txt"), 2,
                  "would replace an input");
   cr_expect_not(path_exists("new.wav"));
 }

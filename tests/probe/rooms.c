@@ -1,6 +1,8 @@
 #include "support/expect.h"
 #include "support/stage.h"
 
+#include <sched.h>
+
 static void set_up(void) {
   enter_sandbox();
   stage_library(ITEMS(TRACK("ui.pair", "pair", "sfx", ""), TRACK("ui.burst", "burst", "sfx", ""),
@@ -14,87 +16,6 @@ static void set_up(void) {
 TestSuite(physical, .init = set_up, .fini = leave_sandbox);
 
 #define LISTENER "{'listener': {'position': [0, 1.5, 0]}}"
-
-Test(physical, each_mode_of_each_material_rings_at_its_frequency_and_decay) {
-  const char *name;
-  json_t *material,
-      *materials = at(read_json(in_checkout("presets/physical.json")), "physical/materials");
-  expect_equal(json_object_size(materials), 5);
-  json_object_foreach(materials, name, material) {
-    const earshot_clip *mix =
-        stage_render("'duration': 2,", TEXT("{'contact': '%s', 'impulse': 2}", name)).mix;
-    for (int m = 0; m < 8; m++) {
-      double hz = number_at(material, TEXT("modes/%d/hz", m)),
-             decay = number_at(material, TEXT("modes/%d/decay", m)), window = decay * 0.6,
-             best = hz, loudest = -INFINITY;
-      for (int step = -20; step <= 20; step++) {
-        double level = tone_db(mix, 0, hz * (1 + step / 2000.0), 0, window);
-        best = level > loudest ? hz * (1 + step / 2000.0) : best;
-        loudest = fmax(level, loudest);
-      }
-      expect_near(best / hz, 1, 0.005);
-      expect_near(60 * 0.25 / (loudest - tone_db(mix, 0, best, decay / 4, decay / 4 + window)), 1,
-                  0.05);
-    }
-  }
-}
-
-Test(physical, harder_is_brighter_larger_is_lower_and_no_two_are_alike) {
-  double brightness[2];
-  for (int i = 0; i < 2; i++) {
-    const earshot_clip *mix =
-        stage_render("'duration': 1,", TEXT("{'contact': 'steel', 'impulse': %g}", i ? 2 : 0.1))
-            .mix;
-    brightness[i] = tone_db(mix, 0, 6353, 0, 0.02) - tone_db(mix, 0, 523, 0, 0.02);
-  }
-  expect_at_least(brightness[1] - brightness[0], 10);
-  const earshot_clip *both =
-      stage_render("'duration': 1,", "{'contact': ['steel', 'glass'], 'size': 2}").mix;
-  expect_at_least(fmin(tone_db(both, 0, 523 / 2.0, 0, 0.1), tone_db(both, 0, 2467, 0, 0.05)) -
-                      tone_db(both, 0, 380, 0, 0.1),
-                  30);
-  scene twice =
-      stage_render("'duration': 2,", "{'at': 0.1003, 'contact': 'wood', 'every': 1, 'count': 2}");
-  cr_expect(twice.mix->plane[0][4814] == 0 && twice.mix->plane[0][4815] != 0 &&
-            gain_at(twice, 0, 0.11) != gain_at(twice, 0, 1.11));
-  expect_equal(number_at(twice.summary, "cues/contact.wood/accepted"), 2);
-}
-
-Test(physical, contacts_have_their_own_pool_lose_the_quietest_and_obey_space) {
-  scene out =
-      stage_render("'duration': 1, 'preset': {'physical': {'contacts': {'pool': 2}}},", LISTENER
-                   ", {'sound': 'ui.pair', 'count': 16, 'volume': 0.001}, {'contact': 'steel'}, "
-                   "{'contact': 'glass', 'impulse': 0.1},"
-                   "{'at': 0.1, 'contact': 'wood', 'impulse': 0.003}, {'at': 0.1, 'contact': "
-                   "'wood'}, {'at': 0.1, 'contact': 'steel', 'position': [95, 0, 0]}");
-  expect_contains(outcomes(out), "accepted accepted category_priority accepted muted");
-  cr_expect(number_at(out.summary, "cues/contact.glass/stolen") == 1 &&
-            number_at(out.summary, "cues/contact.steel/stolen") == 0);
-  expect_at_most(tone_db(out.mix, 0, 1319, 0.4, 0.6), -100);
-  out = stage_render(
-      "'duration': 1,", LISTENER
-      ", {'contact': 'steel', 'position': [13, 1.5, 0]}, {'at': 0.3, 'sliders': {'sfx': 0}}");
-  expect_near(rms_db(out.mix, 0, 0, 0.3) - rms_db(out.mix, 1, 0, 0.3),
-              gain_to_db(cos(0.425 * M_PI / 2)), 0.01);
-  expect_equal(rms_db(out.mix, 1, 0.34, 0), -INFINITY);
-  expect_equal(number_at(stage_render("'duration': 0.1,",
-                                      "{'contact': 'steel', 'count': 2048, 'impulse': 0.01}")
-                             .summary,
-                         "accepted"),
-               2048);
-}
-
-Test(physical, a_stolen_or_stopped_contact_fades) {
-  const char *endings[] = {"'stop_all': true", "'contact': 'drum', 'impulse': 1.1"};
-  for (size_t i = 0; i < COUNT(endings); i++) {
-    const earshot_clip *mix =
-        stage_render("'duration': 1, 'preset': {'physical': {'contacts': {'pool': 1}, 'materials': "
-                     "{'drum': {'modes': [{'hz': 50, 'decay': 3}]}}}},",
-                     TEXT("{'contact': 'drum'}, {'at': 0.505, %s}", endings[i]))
-            .mix;
-    expect_at_most(largest_kink(mix, 0.1, 0), 7e-4);
-  }
-}
 
 Test(physical, acoustics_set_by_the_game_and_air_dull_a_sound_smoothly) {
   scene out = stage_render(
@@ -224,4 +145,129 @@ Test(physical, it_is_the_same_on_every_instruction_set_and_in_a_replay) {
     replay->frames = live->frames;
     cr_expect(same_samples(replay, live));
   }
+}
+
+#define STONE(near, far)                                                                           \
+  "{'min': [-99, -99, " #near "], 'max': [99, 99, " #far "], 'material': 'stone'}"
+#define LOOP_AT_10 "{'sound': 'ui.pair', 'loop': true, 'position': [0, 1.5, 10]}"
+
+// The level of the 100 Hz tone against what it is with nothing in the way.
+static double loss_db(const earshot_clip *mix, double from, double to) {
+  return -24.01 - tone_db(mix, 0, 100, from, to);
+}
+
+static scene among(const char *boxes, const char *events) {
+  return stage_render(
+      TEXT("'duration': 3, 'preset': {'physical': {'probe': {'reverb_level': 0}}}, 'boxes': [%s],",
+           boxes),
+      events);
+}
+
+Test(physical, a_loop_that_walls_silenced_comes_back) {
+  const char *returns[] = {"{'at': 1, 'listener': {'position': [0, 1.5, 9]}}",
+                           "{'at': 1, 'listener': null}"};
+  for (size_t i = 0; i < COUNT(returns); i++) {
+    const earshot_clip *mix = among(ITEMS(STONE(1, 2), STONE(3, 4), STONE(5, 6), STONE(7, 8)),
+                                    ITEMS(LISTENER, LOOP_AT_10, returns[i]))
+                                  .mix;
+    expect_equal(rms_db(mix, 0, 0.5, 1), -INFINITY);
+    expect_near(loss_db(mix, 2, 3), 0, 0.1);
+  }
+}
+
+Test(physical, every_new_or_returning_sound_is_occluded_from_its_first_frame) {
+  const char *lead_ins[] = {
+      ITEMS(LISTENER, "{'sound': 'weather.rain', 'loop': true, 'volume': 0.001}", LOOP_AT_10),
+      ITEMS(LOOP_AT_10, LISTENER),
+      ITEMS("{'listener': {'position': [0, 1.5, -90]}}", LOOP_AT_10,
+            "{'at': 0.01, 'listener': {'position': [0, 1.5, 0]}}")};
+  for (size_t i = 0; i < COUNT(lead_ins); i++) {
+    const earshot_clip *mix = among(STONE(4, 5), lead_ins[i]).mix;
+    expect_near(loss_db(mix, 1, 2), 22, 0.2);
+    expect_at_most(rms_db(mix, 0, 0, 0.1), rms_db(mix, 0, 1, 2) + 0.2);
+  }
+}
+
+Test(physical, a_sound_in_plain_sight_is_clear_beside_a_wall_or_ceiling) {
+  const char *places[] = {"0, 2.3, 5", "0.4, 1, 5", "-0.44, 2.39, 5", "0, 0, 5"};
+  for (size_t i = 0; i < COUNT(places); i++) {
+    const earshot_clip *mix =
+        among(room(0.9, 2.4, 20, 0.2),
+              TEXT(LISTENER ", {'sound': 'ui.pair', 'position': [%s]}", places[i]))
+            .mix;
+    expect_near(loss_db(mix, 0.2, 0.8), 0, 0.1);
+  }
+}
+
+Test(physical, thin_and_flat_boxes_count_in_full) {
+  double one = loss_db(among(STONE(4, 5), ITEMS(LISTENER, LOOP_AT_10)).mix, 1, 2);
+  expect_near(loss_db(among(STONE(4, 4), ITEMS(LISTENER, LOOP_AT_10)).mix, 1, 2), one, 0.01);
+  const char *pane =
+      "{'min': [-99, -99, 3.995], 'max': [99, 99, 4], 'material': 'glass', 'transmission_db': -3}";
+  expect_near(loss_db(among(ITEMS(pane, STONE(4, 5)), ITEMS(LISTENER, LOOP_AT_10)).mix, 1, 2),
+              one + 3, 0.01);
+  expect_contains(among(pane, LOOP_AT_10).run.err, "nothing without a listener");
+}
+
+#define HALL "{'reverb': {'decay': 8, 'level': 1}}, {'sound': 'ui.burst', 'acoustics': {'send': 1}}"
+
+Test(physical, the_tail_follows_the_master_slider_and_stop_all) {
+  const earshot_clip
+      *plain = stage_render("'duration': 2,", HALL).mix,
+      *halved = stage_render("'duration': 2,", HALL ", {'at': 1, 'sliders': {'master': 0.5}}").mix;
+  expect_near(rms_db(halved, 0, 1.2, 2) - rms_db(plain, 0, 1.2, 2), -6.02, 0.01);
+  const char *silencers[] = {"'sliders': {'master': 0}", "'stop_all': true"};
+  for (size_t i = 0; i < COUNT(silencers); i++) {
+    const earshot_clip *mix =
+        stage_render("'duration': 2,", TEXT(HALL ", {'at': 1, %s}", silencers[i])).mix;
+    expect_at_most(rms_db(mix, 0, 1.2, 2), rms_db(plain, 0, 1.2, 2) - 120);
+    expect_at_most(largest_kink(mix, 0.99, 1.2), 1.01 * largest_kink(plain, 0.99, 1.2));
+  }
+}
+
+Test(physical, a_run_with_no_duration_waits_for_the_tail) {
+  const earshot_clip *mix = stage_render("", HALL).mix;
+  expect_at_most(rms_db(mix, 0, 7.9, 0), rms_db(mix, 0, 0, 0.2) - 55);
+}
+
+Test(physical, lengthening_the_decay_does_not_swell) {
+  write_clip("lib/pair.wav", dark_noise(48000, 4, 2000, -30, 1));
+  const earshot_clip *mix =
+      stage_render("'duration': 2,",
+                   "{'reverb': {'decay': 0.05, 'level': 1}}, {'sound': 'ui.pair', 'acoustics': "
+                   "{'send': 1}}, {'at': 1, 'reverb': {'decay': 30, 'level': 1}}")
+          .mix;
+  expect_at_most(rms_db(mix, 0, 1.02, 1.5), rms_db(mix, 0, 0.5, 1) + 2);
+}
+
+static bool meets_a_wall(void *user, earshot_vector origin, earshot_vector direction, float reach,
+                         earshot_hit *hit) {
+  (void)user;
+  *hit = (earshot_hit){(4 - origin.z) / direction.z, {0, 0, -1}, 0.5F, 20};
+  return origin.z < 4 && direction.z > 0 && hit->distance <= reach;
+}
+
+Test(physical, a_prober_is_alone_and_takes_its_findings_with_it) {
+  earshot_engine *engine = stage_engine((earshot_config){0});
+  earshot_options options = earshot_default_options();
+  options.loop = options.has_position = true;
+  options.position.z = 10;
+  earshot_set_listener(engine, &(earshot_listener){.right = {1, 0, 0}});
+  earshot_handle hum = earshot_play_sound(engine, "ui.pair", &options).handle;
+  double clear = tone_db(pull(engine, 1), 0, 100, 0.5, 1);
+  earshot_error error;
+  cr_expect(!earshot_prober_create(engine, NULL, NULL, &error));
+  earshot_prober *prober = earshot_prober_create(engine, meets_a_wall, NULL, &error);
+  cr_expect(prober && !earshot_prober_create(engine, meets_a_wall, NULL, &error));
+  expect_contains(error.message, "already");
+  while (earshot_get_surroundings(prober).outside.z == 0)
+    sched_yield();
+  expect_near(tone_db(pull(engine, 1), 0, 100, 0.5, 1), clear - 20, 1);
+  earshot_prober_destroy(prober);
+  expect_near(tone_db(pull(engine, 1), 0, 100, 0.5, 1), clear, 0.01);
+  earshot_set_acoustics(engine, hum, &(earshot_acoustics){.loss_db = 6});
+  earshot_set_acoustics(engine, hum, &(earshot_acoustics){.loss_db = NAN});
+  earshot_set_reverb(engine, NULL);
+  expect_near(tone_db(pull(engine, 1), 0, 100, 0.5, 1), clear - 6, 0.01);
+  earshot_engine_destroy(engine);
 }
