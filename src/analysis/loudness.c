@@ -1,7 +1,7 @@
 #include "analysis/loudness.h"
 
 #include "base/split.h"
-#include "dsp/kernels.h"
+#include "dsp/level.h"
 
 #include <ebur128.h>
 #include <pthread.h>
@@ -16,6 +16,7 @@ struct loudness_meter {
   ebur128_state *state;
   loudness_options options;
   size_t frames, slice_frames, slices;
+  size_t silent_frames, skipped_frames; // since the last sound
   double power[SHORT_TERM_SLICES], momentary_max, short_term_max;
 };
 
@@ -101,8 +102,26 @@ static bool add_stretch(loudness_meter *meter, const earshot_clip *clip, size_t 
   return true;
 }
 
+static bool add_silence(loudness_meter *meter, size_t frames, earshot_error *error) {
+  static const float silence[256 * CLIP_MAX_CHANNELS];
+  for (size_t count; (count = MIN(frames, (size_t)256)); frames -= count)
+    if (!add_interleaved(meter, silence, count, error))
+      return false;
+  return true;
+}
+
+// Most buses are silent most of the time. Once every window has emptied, whole seconds of silence
+// change no figure, so they are left out.
 bool loudness_add(loudness_meter *meter, const earshot_clip *piece, earshot_error *error) {
-  return add_stretch(meter, piece, 0, piece->frames, error);
+  size_t second = 10 * loudness_hop(piece->rate);
+  meter->silent_frames = clip_sample_peak(piece) == 0 ? meter->silent_frames + piece->frames : 0;
+  if (meter->silent_frames > 4 * second + piece->frames) {
+    meter->skipped_frames += piece->frames;
+    return true;
+  }
+  size_t owed = meter->skipped_frames % second;
+  meter->skipped_frames = 0;
+  return add_silence(meter, owed, error) && add_stretch(meter, piece, 0, piece->frames, error);
 }
 
 double loudness_momentary(const loudness_meter *meter) {
@@ -114,14 +133,12 @@ double loudness_momentary(const loudness_meter *meter) {
 // Of meters that followed one another through the same audio.
 static bool conclude(loudness_meter *const *meters, size_t count, loudness *result,
                      earshot_error *error) {
-  static const float silence[256 * CLIP_MAX_CHANNELS];
   loudness_meter *first = meters[0];
   size_t block = 4 * loudness_hop((int)first->state->samplerate);
   *result = (loudness){
       .momentary_max = -INFINITY, .short_term_max = -INFINITY, .is_short = first->frames < block};
-  while (first->frames < block)
-    if (!add_interleaved(first, silence, MIN(block - first->frames, (size_t)256), error))
-      return false;
+  if (result->is_short && !add_silence(first, block - first->frames, error))
+    return false;
   ebur128_state *states[MOST_SPANS];
   for (size_t i = 0; i < count; i++) {
     states[i] = meters[i]->state;

@@ -1,5 +1,6 @@
 #include "review/diff.h"
 #include "base/escape.h"
+#include "base/parallel.h"
 #include "cli/console.h"
 #include "cli/summary.h"
 
@@ -50,6 +51,20 @@ static int print_changes(json_t *changes, const options *given) {
   return count ? EXIT_FAILED : EXIT_SUCCESS;
 }
 
+typedef struct side {
+  scenario story;
+  review_options wanted;
+  review heard;
+  earshot_error error;
+  bool ran;
+} side;
+
+static void run_side(void *sides, size_t index, int worker) {
+  (void)worker;
+  side *own = (side *)sides + index;
+  own->ran = review_run(&own->heard, &own->story, &own->wanted, &own->error);
+}
+
 static int run(const options *given) {
   if (given->operand_count == 1 && !given->to_library && !given->to_preset)
     return usage_error(&diff_command, "give a second scenario, --to-library or --to-preset");
@@ -59,29 +74,34 @@ static int run(const options *given) {
   clip_cache cache = CLIP_CACHE_INIT;
   earshot_error error;
   earshot_preset *other = given->to_preset ? earshot_preset_load(given->to_preset, &error) : NULL;
-  scenario stories[2] = {0};
-  review *sides = calloc(2, sizeof *sides);
+  side *sides = calloc(2, sizeof *sides);
   bool ran = (other || !given->to_preset) && (sides || fail_memory(&error));
-  for (size_t side = 0; ran && side < 2; side++) {
-    review_options wanted = {
-        .render = {.playback = playback_options_from(given), .progress = console_progress},
-        .margins = true,
-        .bus_levels = true};
-    wanted.render.playback.cache = &cache;
-    if (side && other)
-      wanted.render.playback.preset = other;
-    if (side && given->to_library)
-      wanted.render.playback.library = given->to_library;
-    ran = scenario_load(&stories[side], given->operands[side * (given->operand_count - 1)], &error);
+  for (size_t i = 0; ran && i < 2; i++) {
+    sides[i].wanted = (review_options){.render = {.playback = playback_options_from(given),
+                                                  .progress = i ? console_progress : NULL},
+                                       .margins = true,
+                                       .bus_levels = true};
+    playback_options *playing = &sides[i].wanted.render.playback;
+    playing->cache = &cache;
+    if (i && other)
+      playing->preset = other;
+    if (i && given->to_library)
+      playing->library = given->to_library;
+    ran = scenario_load(&sides[i].story, given->operands[i * (given->operand_count - 1)], &error);
     // Expectations play no part, and one library may lack a cue that they name.
-    stories[side].expect = NULL;
-    stories[side].allow_unknown |= given->to_library != NULL;
-    ran = ran && review_run(&sides[side], &stories[side], &wanted, &error);
+    sides[i].story.expect = NULL;
+    sides[i].story.allow_unknown |= given->to_library != NULL;
   }
-  int status = ran ? print_changes(review_diff(&sides[0], &sides[1]), given) : console_fail(&error);
-  for (int side = 0; sides && side < 2; side++) {
-    review_free(&sides[side]);
-    scenario_free(&stories[side]);
+  if (ran) {
+    parallel_for(2, given->jobs, run_side, sides);
+    ran = sides[0].ran && sides[1].ran;
+    error = sides[sides[0].ran].error;
+  }
+  int status = ran ? print_changes(review_diff(&sides[0].heard, &sides[1].heard), given)
+                   : console_fail(&error);
+  for (int i = 0; sides && i < 2; i++) {
+    review_free(&sides[i].heard);
+    scenario_free(&sides[i].story);
   }
   free(sides);
   earshot_preset_destroy(other);

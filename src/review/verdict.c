@@ -101,8 +101,11 @@ static void append_claim(text_buffer *text, const expectation *hope, int which, 
   text_append(text, "%s%s", which > QUANTITY_DROPPED_AS ? "dropped as " : "", quantity_name(which));
   if (has_window(hope))
     text_append(text, isfinite(hope->to) ? " from %g to %g s" : " from %g s", hope->from, hope->to);
+  // Rounding must not make a near miss look like a hit.
+  double rounded = round(value * 100) / 100;
   if (isfinite(value))
-    text_append(text, " is %.10g", round(value * 100) / 100);
+    text_append(text, " is %.10g",
+                is_within(range, rounded) == is_within(range, value) ? rounded : value);
   else
     text_append(text, ": %s",
                 which == QUANTITY_MARGIN ? "a sound that never sounded has none" : "it is silent");

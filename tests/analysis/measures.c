@@ -1,3 +1,4 @@
+#include "analysis/loudness.h"
 #include "support/expect.h"
 #include "support/mastering.h"
 
@@ -58,4 +59,21 @@ Test(analysis, the_seam_agrees_with_the_reference) {
     earshot_clip *clip = dark_noise(22050, 0.002 + 0.02 * (double)seed, 100, -20, seed);
     expect_near(analysed(clip).seam, reference_seam(clip), 1e-3);
   }
+}
+
+Test(streaming, long_silences_are_skipped_without_changing_a_figure) {
+  earshot_clip *clip = silence(8000, 2, 70), *piece = silence(8000, 2, 0.032);
+  const double starts[] = {5.37, 17.01, 22.9, 41.55, 55.123};
+  for (size_t i = 0; i < COUNT(starts); i++)
+    add_noise(clip, -10 - 3.0 * (double)i, i, starts[i], starts[i] + 1.3);
+  loudness_meter *meter = loudness_open(clip, (loudness_options){0}, NULL);
+  for (size_t first = 0; first + piece->frames <= clip->frames; first += piece->frames) {
+    for (int c = 0; c < 2; c++)
+      memcpy(piece->plane[c], clip->plane[c] + first, piece->frames * sizeof(float));
+    cr_assert(loudness_add(meter, piece, NULL));
+  }
+  loudness found;
+  cr_assert(loudness_close(meter, &found, NULL));
+  expect_near(found.lufs, reference_lufs(clip), 1e-9);
+  expect_near(found.lra, analysed(clip).lra, 1e-9);
 }

@@ -22,6 +22,21 @@ static void time_many(int count) {
          first.seconds, first.seconds * 1e6 / count, first.peak_mb, again.seconds);
 }
 
+static void time_long(const char *name, const char *command) {
+  cost one = time_command(2, "rm -rf out", TEXT("earshot %s -j1", command)),
+       two = time_command(2, "rm -rf out", TEXT("earshot %s -j2", command));
+  printf("%s: %.2f s with -j 1, %.2f s with -j 2 (%.2fx), in %.0f MB\n", name, one.seconds,
+         two.seconds, one.seconds / two.seconds, two.peak_mb);
+}
+
+static void synthesise_noise(int seconds) {
+  write_json("long.json",
+             "{'sounds': [{'id': 'long', 'duration': %d, 'channels': 2, 'lufs': -12, 'layers': "
+             "[{'source': 'pink', 'pan': -0.5}, {'source': 'brown', 'pan': 0.5}]}]}",
+             seconds);
+  MUST(shell("earshot synth long.json -o .").status == 0);
+}
+
 void bench_batch(void) {
   write_as("short.ogg", dark_noise(44100, 0.5, 400, -20, 1), SF_FORMAT_OGG | SF_FORMAT_VORBIS);
   printf("one short clip, start-up included: %.1f ms\n",
@@ -29,17 +44,13 @@ void bench_batch(void) {
   shell("mkdir many");
   time_many(2000);
   time_many(20000);
-  write_json("long.json",
-             "{'sounds': [{'id': 'long', 'duration': 600, 'channels': 2, 'lufs': -12, 'layers': "
-             "[{'source': 'pink', 'pan': -0.5}, {'source': 'brown', 'pan': 0.5}]}]}");
-  MUST(
-      shell(
-          "earshot synth long.json -o . && earshot master long.wav -o music --rate 96000 --bits 24")
-          .status == 0);
-  cost one = time_command(2, "rm -rf out", "earshot master music -o out -j1"),
-       two = time_command(2, "rm -rf out", "earshot master music -o out -j2");
-  printf("ten minutes of 96 kHz 24-bit stereo: %.2f s with -j 1, %.2f s with -j 2 (%.2fx); %.0f MB "
-         "for %d MB of float samples\n",
-         one.seconds, two.seconds, one.seconds / two.seconds, two.peak_mb,
-         600 * 96000 / 1024 * 8 / 1024);
+  synthesise_noise(600);
+  MUST(shell("earshot master long.wav -o music --rate 96000 --bits 24 && earshot master long.wav "
+             "-o music --rate 44100 --format ogg")
+           .status == 0);
+  time_long("master, ten minutes of 96 kHz 24-bit stereo WAV", "master music/long.wav -o out");
+  time_long("master, ten minutes of 44.1 kHz stereo Vorbis", "master music/long.ogg -o out");
+  time_long("analyse, the same", "analyse music/long.ogg");
+  synthesise_noise(3600);
+  time_long("master, an hour of 48 kHz stereo WAV", "master long.wav --material music -o out");
 }
