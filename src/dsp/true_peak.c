@@ -101,7 +101,7 @@ static float glance_at_peak(const earshot_clip *clip, span cells) {
 static void search_span(void *context, span cells) {
   peak_search *search = context;
   const earshot_clip *clip = search->clip;
-  float top = glance_at_peak(clip, cells), scratch[CHUNK / CELL];
+  float top = glance_at_peak(clip, cells), scratch[CHUNK / CELL] = {0};
   for (size_t first = cells.first; first < cells.end; first += COUNT(scratch)) {
     size_t count = MIN(cells.end - first, COUNT(scratch));
     float *found = search->peaks ? search->peaks + first : scratch;

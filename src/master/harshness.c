@@ -25,8 +25,10 @@ static void measure_span(void *context, span cells) {
   memset(band->curve + cells.first, 0, (cells.end - cells.first) * sizeof *band->curve);
   float chunk[CHUNK];
   for (int c = 0; c < clip->channels; c++) {
-    cascade_state state = cells.first ? (cascade_state){0} : opening_state(band, c);
-    if (cells.first)
+    cascade_state state = {0};
+    if (cells.first == 0)
+      state = opening_state(band, c);
+    else
       kernels()->filter(&band->filter, &state, clip->plane[c] + cells.first * CELL - CHUNK, chunk,
                         CHUNK_CELLS);
     for (size_t first = cells.first; first < cells.end; first += CHUNK_CELLS) {

@@ -106,7 +106,7 @@ Test(play, watching_survives_bad_saves_and_takes_good_ones) {
 }
 
 Test(play, a_stall_counts_as_an_underrun_and_no_device_points_to_render) {
-  write_json("s.json", "{'library': 'lib', 'duration': 1, 'events': [{'music': 'song'}]}");
+  write_json("s.json", "{'library': 'lib', 'duration': 4, 'events': [{'music': 'song'}]}");
   ran run =
       shell(AWAIT TO_DISK "earshot play s.json --json & await '[ $(wc -c <live.raw) -gt 150000 ]' "
                           "2>/dev/null; kill -STOP $!; sleep 0.3; kill -CONT $!; wait $!");
