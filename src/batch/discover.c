@@ -86,10 +86,6 @@ static bool visit_folder(void *context, const char *path, const char *relative, 
   return add_library(state, path, relative, manifest_path);
 }
 
-static earshot_material or_effect(int material) {
-  return material < 0 ? EARSHOT_MATERIAL_EFFECT : (earshot_material)material;
-}
-
 static bool visit_file(void *context, const char *path, const char *relative) {
   search *state = context;
   if (!codec_knows_extension(path))
@@ -97,7 +93,8 @@ static bool visit_file(void *context, const char *path, const char *relative) {
   int material = material_from_folders(&state->files->rules, relative);
   if (material < 0)
     material = material_from_folders(&state->files->rules, state->root_name);
-  return add_asset(state, path, relative, or_effect(material));
+  return add_asset(state, path, relative,
+                   material < 0 ? EARSHOT_MATERIAL_EFFECT : (earshot_material)material);
 }
 
 static bool visit_trouble(void *context, const char *path, const char *relative,
@@ -122,19 +119,16 @@ static const char *own_name(arena *memory, const char *path) {
 
 static bool add_path(search *state, const char *path) {
   batch *files = state->files;
-  bool is_folder = path_is_folder(path);
-  const char *root = is_folder ? path : path_folder(&files->memory, path);
-  state->root_name = root ? own_name(&files->memory, *root ? root : ".") : NULL;
-  if (!state->root_name)
-    return fail_memory(state->error);
-  if (!is_folder) {
-    asset *file = add_asset(state, path, path,
-                            or_effect(material_from_folders(&files->rules, state->root_name)));
+  if (!path_is_folder(path)) {
+    asset *file = add_asset(state, path, path, EARSHOT_MATERIAL_EFFECT);
     if (file)
       file->relative = path_name(path);
     return file;
   }
   size_t before = files->assets.count;
+  state->root_name = own_name(&files->memory, path);
+  if (!state->root_name)
+    return fail_memory(state->error);
   if (!walk_folder(&(walker){&files->memory, state, visit_folder, visit_file, visit_trouble}, path,
                    state->error))
     return false;

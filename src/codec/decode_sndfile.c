@@ -115,13 +115,16 @@ static bool read_samples(const window *view, SNDFILE *file, const SF_INFO *info,
   if (length_is_exact &&
       !clip_length_allowed((size_t)info->frames, clip->channels, clip->rate, error))
     return false;
-  // Only plain samples, which FLAC's count as, come out the same after a seek.
+  // Only plain samples are sure to be where a seek puts them: FLAC would hide missing frames.
   if (length_is_exact && (info->format & SF_FORMAT_SUBMASK) <= SF_FORMAT_DOUBLE &&
+      (info->format & SF_FORMAT_TYPEMASK) != SF_FORMAT_FLAC &&
       decode_in_spans(view, clip, (size_t)info->frames, decode_span))
     return true;
   sf_count_t total = 0;
   for (sf_count_t count = 1; count > 0; total += count) {
-    count = sf_readf_float(file, chunk, (sf_count_t)COUNT(chunk) / clip->channels);
+    // Reading past the stated end would take a tag that was appended there for damage.
+    count = (sf_count_t)COUNT(chunk) / clip->channels;
+    count = sf_readf_float(file, chunk, length_is_exact ? MIN(count, info->frames - total) : count);
     if (sf_error(file))
       return fail_audio(error, "it is truncated or damaged at %.2f s: %s",
                         (double)(total + count) / clip->rate, sf_strerror(file));

@@ -27,7 +27,6 @@ void earshot_stop_all(earshot_engine *engine, float seconds) {
     capture_change(engine, json_pack("{sb}", "stop_all", true), seconds);
   ledger_stop_all(engine, (selection){0}, seconds);
   contacts_stop_all(engine, fade_frames(engine, seconds, 0));
-  engine_drain_reverb(engine, 0, fade_frames(engine, seconds, engine->stop_frames));
   engine->times_all_stopped++;
   engine_leave(engine);
 }

@@ -53,9 +53,8 @@ audibility *audibility_open(case_file *file, int rate, double full_scale_spl,
   ears->file = file;
   hearing_init(&ears->model, full_scale_spl);
   bool opened = spectrometer_open(&ears->meter, &ears->model, rate, error);
-  // Windows that overlap by three quarters give a click the same weight wherever it falls.
   int64_t size = (int64_t)ears->meter.transform.size;
-  ears->hop = MAX((size / 4 + BLOCK / 2) / BLOCK, 1) * BLOCK;
+  ears->hop = MAX(ears->meter.hop, BLOCK);
   ears->reach = MIN(size / 2 / (ears->hop + 1) + 1, LONGEST_REACH);
   if (opened)
     return ears;

@@ -59,10 +59,21 @@ static bool add_to_window(case_file *file, expectation *hope, const request_reco
   return copy;
 }
 
-// The dying tail of an earlier sound, or the first moment of a later one, is not the window's.
+// The dying tail of an earlier sound is not the window's.
 static bool belongs_to_window(const evidence *part, const evidence *whole, uint64_t end) {
   uint64_t length = MIN(part->window->to_frame, end) - MIN(part->window->from_frame, end);
-  return part->weight > 0 && (2 * part->weight >= whole->weight || 2 * part->frames >= length);
+  return part->weight > 0 &&
+         (10 * part->weight / (double)part->frames >= whole->weight / (double)whole->frames ||
+          2 * part->frames >= length);
+}
+
+// A sound that was asked for in the window always counts, if need be by its whole life.
+static const evidence *evidence_in_window(const expectation *hope, const request_record *record,
+                                          const evidence *whole, uint64_t end) {
+  for (const evidence *part = whole->next; part; part = part->next)
+    if (part->window == hope && belongs_to_window(part, whole, end))
+      return part;
+  return watches(hope, record, record->frame) ? whole : NULL;
 }
 
 bool evidence_conclude(case_file *file, uint64_t end) {
@@ -78,12 +89,10 @@ bool evidence_conclude(case_file *file, uint64_t end) {
                                 ? file->by_record.items[index]
                                 : &none;
     set_margin(record, whole);
-    for (const evidence *part = whole->next; part && record == first; part = part->next)
-      if (belongs_to_window(part, whole, end))
-        complete = complete && add_to_window(file, part->window, record, part);
-    EACH(hope, file->expectations)
-      if (whole->weight == 0 && watches(hope, record, record->frame))
-        complete = complete && add_to_window(file, hope, record, &none);
+    EACH(hope, file->expectations) {
+      const evidence *found = record == first ? evidence_in_window(hope, record, whole, end) : NULL;
+      complete = complete && (!found || add_to_window(file, hope, record, found));
+    }
   }
   return complete;
 }

@@ -8,6 +8,8 @@ bool spectrometer_open(spectrometer *meter, const hearing *model, int rate, ears
   *meter = (spectrometer){.model = model, .rate = rate};
   if (!fourier_open(&meter->transform, fourier_quick_size(WINDOW_SECONDS * rate), error))
     return false;
+  // Windows that overlap by three quarters give a click the same weight wherever it falls.
+  meter->hop = MAX(((int64_t)meter->transform.size / 4 + BLOCK / 2) / BLOCK, 1) * BLOCK;
   meter->samples = malloc(meter->transform.size * sizeof(float));
   meter->power = malloc(meter->transform.bins * sizeof(float));
   return (meter->samples && meter->power) || fail_memory(error);
@@ -20,7 +22,8 @@ void spectrometer_close(spectrometer *meter) {
 }
 
 // The clip's own samples around the playhead, so pitch only moves the bins.
-static void read_window(spectrometer *meter, const voice *playing, int64_t ahead, int channel) {
+static void read_window(spectrometer *meter, const voice *playing, int64_t ahead, bool is_starting,
+                        int channel) {
   const pcm *clip = playing->clip;
   playhead head = playing->head;
   if (ahead > 0 && playing->loops)
@@ -28,7 +31,7 @@ static void read_window(spectrometer *meter, const voice *playing, int64_t ahead
   ptrdiff_t size = (ptrdiff_t)meter->transform.size, here = (ptrdiff_t)(head.position >> 32),
             shift =
                 ahead > 0 && playing->loops ? 0 : ahead * (int64_t)head.step / (int64_t)ONE_FRAME,
-            at = here + shift - size / 2, done = MAX((ahead < 0 ? here : 0) - at, 0);
+            at = here + shift - size / 2, done = MAX((is_starting ? here : 0) - at, 0);
   ptrdiff_t end = (ptrdiff_t)(playing->loops ? clip->loop.end : clip->frames), run;
   memset(meter->samples, 0, meter->transform.size * sizeof(float));
   for (at += done; done < size && (run = MIN(size - done, end - at)) > 0;
@@ -40,9 +43,15 @@ static void read_window(spectrometer *meter, const voice *playing, int64_t ahead
 static void measure_channel(spectrometer *meter, const voice *playing, int64_t ahead, int channel,
                             float bands[BANDS]) {
   fourier *transform = &meter->transform;
-  read_window(meter, playing, ahead, channel);
   memset(meter->power, 0, transform->bins * sizeof(float));
-  fourier_add_power(transform, meter->samples, transform->size, 0, meter->power);
+  // At a high pitch or a low rate, a hop passes more of the clip than one window can stand for.
+  int64_t passed_frames = meter->hop * (int64_t)playing->head.step / (int64_t)ONE_FRAME,
+          size = (int64_t)transform->size, windows = MAX((4 * passed_frames + size / 2) / size, 1);
+  for (int64_t i = 0; i < windows; i++) {
+    read_window(meter, playing, ahead + meter->hop * (2 * i + 1 - windows) / (2 * windows),
+                ahead < 0, channel);
+    fourier_add_power(transform, meter->samples, transform->size, 0, meter->power);
+  }
   float bins_per_hz = (float)((double)transform->size / meter->rate * (double)ONE_FRAME /
                               (double)playing->head.step),
         pole = playing->muffle.value;
@@ -60,7 +69,7 @@ static void measure_channel(spectrometer *meter, const voice *playing, int64_t a
                    2 * pole *
                        cosf((float)(2 * M_PI) * meter->model->centre_hz[band] / (float)meter->rate))
             : 1;
-    bands[band] = sum * passed * passed;
+    bands[band] = sum * passed * passed / (float)windows;
   }
 }
 

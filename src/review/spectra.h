@@ -11,6 +11,7 @@ typedef struct spectrometer {
   fourier transform;
   float *samples, *power;
   int rate;
+  int64_t hop; // frames from one measurement to the next
 } spectrometer;
 
 bool spectrometer_open(spectrometer *meter, const hearing *model, int rate, earshot_error *error);

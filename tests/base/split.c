@@ -94,6 +94,19 @@ static void misstate_positions(const char *from, const char *to) {
   write_bytes(to, bytes, size);
 }
 
+// Frames 20 and 120 are found by their headers, which differ from the first's only in the number.
+static void drop_flac_frames(const char *from, const char *to) {
+  size_t size;
+  const char *bytes = read_bytes(from, &size), *first = memmem(bytes, size, "\xFF\xF8", 2), *cut[2];
+  for (int i = 0; i < 2; i++)
+    cut[i] = memmem(bytes, size,
+                    (char[]){first[0], first[1], first[2], first[3], (char)(20 + 100 * i)}, 5);
+  cr_assert(cut[0] && cut[1] > cut[0]);
+  expect_status(shell("{ head -c %td %s; tail -c +%td %s; } >%s", cut[0] - bytes, from,
+                      cut[1] - bytes + 1, from, to),
+                0);
+}
+
 Test(spans, decoding_gives_what_reading_straight_through_does) {
   const earshot_clip *clip = restless(1, 9);
   write_as("a.wav", restless(3, 9), SF_FORMAT_WAV | SF_FORMAT_PCM_24);
@@ -107,4 +120,8 @@ Test(spans, decoding_gives_what_reading_straight_through_does) {
   expect_failure(shell("head -c $(($(wc -c <a.flac) * 3 / 5)) a.flac >cut.flac; earshot analyse "
                        "cut.flac -j2"),
                  1, "truncated");
+  expect_status(shell("cp a.flac tagged.flac; printf 'TAG%%125s' >>tagged.flac"), 0);
+  cr_expect(same_samples(read_clip("tagged.flac"), read_clip("a.flac")));
+  drop_flac_frames("a.flac", "gap.flac");
+  expect_failure(shell("earshot analyse gap.flac"), 1, "truncated");
 }

@@ -26,16 +26,6 @@ Test(hardship, json_from_a_windows_editor_gives_the_same_mix) {
   expect_failure(shell("earshot render s.json"), 2, "s.json:2:3: not valid JSON");
 }
 
-Test(hardship, files_that_the_shell_lists_take_their_folders_material) {
-  write_clip("music/a.wav", dark_noise(48000, 0.5, 300, -20, 1));
-  write_clip("music/hits/b.wav", dark_noise(48000, 0.5, 300, -20, 1));
-  json_t *files =
-      at(shell("cd music; earshot analyse *.wav ../music/*.wav hits/*.wav --json").json, "files");
-  cr_expect_str_eq(TEXT("%s %s %s", text_at(files, "0/material"), text_at(files, "1/material"),
-                        text_at(files, "2/material")),
-                   "music music effect");
-}
-
 Test(hardship, what_is_past_a_limit_is_refused_at_once) {
   stage_library(SFX("a", ""), "");
   write_json("r.json", "{'sounds': [{'id': 'a', 'duration': 3600, 'layers': [{'source': 'pink', "

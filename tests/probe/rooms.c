@@ -211,18 +211,17 @@ Test(physical, thin_and_flat_boxes_count_in_full) {
 
 #define HALL "{'reverb': {'decay': 8, 'level': 1}}, {'sound': 'ui.burst', 'acoustics': {'send': 1}}"
 
-Test(physical, the_tail_follows_the_master_slider_and_stop_all) {
+Test(physical, the_tail_follows_the_master_slider_and_outlasts_stop_all) {
   const earshot_clip
       *plain = stage_render("'duration': 2,", HALL).mix,
       *halved = stage_render("'duration': 2,", HALL ", {'at': 1, 'sliders': {'master': 0.5}}").mix;
   expect_near(rms_db(halved, 0, 1.2, 2) - rms_db(plain, 0, 1.2, 2), -6.02, 0.01);
-  const char *silencers[] = {"'sliders': {'master': 0}", "'stop_all': true"};
-  for (size_t i = 0; i < COUNT(silencers); i++) {
-    const earshot_clip *mix =
-        stage_render("'duration': 2,", TEXT(HALL ", {'at': 1, %s}", silencers[i])).mix;
-    expect_at_most(rms_db(mix, 0, 1.2, 2), rms_db(plain, 0, 1.2, 2) - 120);
-    expect_at_most(largest_kink(mix, 0.99, 1.2), 1.01 * largest_kink(plain, 0.99, 1.2));
-  }
+  const earshot_clip *muted =
+      stage_render("'duration': 2,", HALL ", {'at': 1, 'sliders': {'master': 0}}").mix;
+  expect_at_most(rms_db(muted, 0, 1.2, 2), rms_db(plain, 0, 1.2, 2) - 120);
+  expect_at_most(largest_kink(muted, 0.99, 1.2), 1.01 * largest_kink(plain, 0.99, 1.2));
+  cr_expect(same_samples(stage_render("'duration': 2,", "{'stop_all': true, 'fade': 1}, " HALL).mix,
+                         plain));
 }
 
 Test(physical, a_run_with_no_duration_waits_for_the_tail) {

@@ -70,23 +70,27 @@ Test(review, only_what_overlaps_counts_and_the_better_ear_hears) {
 }
 
 Test(review, a_click_has_one_margin_wherever_it_falls_and_however_it_is_padded) {
-  const char *rates[] = {"44100", "48000", "96000"};
-  for (size_t r = 0; r < COUNT(rates); r++) {
+  // With a coarse hop, it may fall into one look or be shared by two, which adds 3 dB.
+  const struct {
+    int rate, pitch;
+    double spread_db;
+  } cases[] = {{44100, 1, 0.5}, {48000, 1, 0.5}, {96000, 1, 0.5}, {48000, 4, 3.5}, {8000, 1, 3.5}};
+  for (size_t r = 0; r < COUNT(cases); r++) {
     double lowest = INFINITY, highest = -INFINITY;
     for (int i = 0; i < 8; i++) {
       write_clip("lib/tick.wav",
                  add_tone(silence(48000, 1, i % 2 ? 0.1 : 0.004), 1000, -30, 0, 0.004));
       write_json("s.json",
-                 "{'library': 'lib', 'duration': 0.7, 'rate': %s, 'events': [{'music': 'same'}, "
-                 "{'at': %f, 'sound': 'ui.tick'}]}",
-                 rates[r], 0.5 + 0.0015 * i);
+                 "{'library': 'lib', 'duration': 0.7, 'rate': %1$d, 'events': [{'music': 'same', "
+                 "'pitch': %2$d}, {'at': %3$f, 'sound': 'ui.tick', 'pitch': %2$d}]}",
+                 cases[r].rate, cases[r].pitch, 0.5 + 0.0041 * i);
       double margin = number_at(shell("earshot render s.json --audibility --json").json,
                                 "cues/ui.tick/margin_db");
       cr_expect(isfinite(margin));
       lowest = fmin(lowest, margin);
       highest = fmax(highest, margin);
     }
-    expect_at_most(highest - lowest, 0.5);
+    expect_at_most(highest - lowest, cases[r].spread_db);
   }
 }
 
@@ -110,15 +114,25 @@ static json_t *verdicts(const char *settings, const char *events, const char *ex
 }
 
 Test(review, a_window_holds_only_its_own_part_of_a_sound) {
-  json_t *found = verdicts(
-      "'duration': 4,",
-      "{'sound': 'combat.near', 'pitch': 2, 'loop': true, 'volume': 1.25}, {'at': 2, 'music': "
-      "'same', 'volume': 2}, {'at': 0.72, 'cue': 'ui.beep'}",
-      "{'cue': 'combat.near', 'to': 0.6, 'margin_db': {'min': 0}}, {'cue': 'combat.near', 'from': "
-      "3, 'margin_db': {'min': 0}}, {'cue': 'ui.beep', 'from': 1, 'margin_db': {'min': -99}}");
+  json_t *found =
+      verdicts("'duration': 4,",
+               ITEMS("{'sound': 'combat.near', 'pitch': 2, 'loop': true, 'volume': 1.25}",
+                     "{'at': 2, 'music': 'same', 'volume': 2}", "{'at': 0.7, 'contact': 'steel'}"),
+               ITEMS("{'cue': 'combat.near', 'to': 0.6, 'margin_db': {'min': 0}}",
+                     "{'cue': 'combat.near', 'from': 3, 'margin_db': {'min': 0}}",
+                     "{'cue': 'contact.steel', 'from': 1.2, 'margin_db': {'min': -99}}"));
   expect_at_least(number_at(found, "0/value"), 50);
   expect_near(number_at(found, "1/value"), -6.02, 0.3);
   expect_contains(text_at(found, "2/message"), "never asked for in that time");
+}
+
+Test(review, a_sound_that_starts_late_in_a_window_counts) {
+  json_t *found = verdicts("'duration': 3,",
+                           "{'music': 'same'}, {'at': 1.999, 'cue': 'ui.beep', 'volume': 0.079365}",
+                           "{'cue': 'ui.beep', 'from': 1, 'to': 2, 'margin_db': {'min': 0}}, "
+                           "{'cue': 'ui.beep', 'to': 2.1, 'margin_db': {'min': 0}}");
+  expect_between(number_at(found, "0/value"), -30, -19.5);
+  expect_near(number_at(found, "1/value"), -20, 0.5);
 }
 
 Test(review, each_steal_and_request_counts_on_its_own_frame) {

@@ -1,7 +1,6 @@
 #include "cli/play/subject.h"
 
 #include "base/path.h"
-#include "batch/batch.h"
 #include "codec/codec.h"
 #include "schema/document.h"
 
@@ -50,17 +49,10 @@ static deck *open_file(const options *given, playback_options wanted, earshot_er
     error_set_system(error, "open", path);
     return NULL;
   }
-  batch alone;
-  bool found =
-      batch_discover(&alone, &(batch_options){.preset = wanted.preset, .material = given->material},
-                     &path, 1, error);
-  earshot_material material = found ? alone.assets.items[0]->material : EARSHOT_MATERIAL_EFFECT;
-  batch_free(&alone);
-  if (!found)
-    return NULL;
   json_t *entries =
       json_pack("{s:[{s:s, s:o, s:s, s:s}]}", "tracks", "id", "file", "path", json_text(real),
-                "category", "sfx", "material", material_names[material]);
+                "category", "sfx", "material",
+                material_names[given->material < 0 ? EARSHOT_MATERIAL_EFFECT : given->material]);
   char *text = entries ? json_dumps(entries, 0) : NULL;
   earshot_error cause = {0};
   wanted.files = &(earshot_memory_file){MANIFEST_FILE, text, text ? strlen(text) : 0};
